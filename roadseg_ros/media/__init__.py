@@ -1,0 +1,1 @@
+"""ROS image encodings, pictures, videos, bags and overlays. Nothing here imports ROS."""

@@ -1,0 +1,5 @@
+"""The default method."""
+
+from .predictor import fit
+
+__all__ = ["fit"]
