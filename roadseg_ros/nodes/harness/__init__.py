@@ -1,0 +1,15 @@
+"""Drives real nodes over a real graph, for the demo, the tests and the benchmarks."""
+
+from .graph import Graph, stay_on_loopback
+from .messages import compressed_message, image_message
+from .process import NodeProcess
+from .waiting import wait_until
+
+__all__ = [
+    "Graph",
+    "NodeProcess",
+    "compressed_message",
+    "image_message",
+    "stay_on_loopback",
+    "wait_until",
+]

@@ -1,0 +1,66 @@
+"""Runs a node as a program that stops quietly."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import rclpy
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from ..errors import RoadsegError
+from .spinner import DedicatedGroup, Spinner
+
+# Simulated time is read this often at most: a fast /clock would take a quarter of a core.
+CLOCK_PERIOD = 0.02
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def run_node(make_node: Callable[[], Node]) -> int:
+    """Spin until SIGINT or SIGTERM, and give the exit code. A `RoadsegError` at the start is 1."""
+    # rclpy's own handlers end the context under running callbacks, which then raise.
+    signals: SimpleQueue[int] = SimpleQueue()
+    for number in _STOP_SIGNALS:
+        signal.signal(number, lambda number, frame: signals.put(number))
+    with ExitStack() as stack:
+        try:
+            rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+        except RuntimeError as error:
+            print(f"error: cannot start ROS: {error}", file=sys.stderr)
+            return 1
+        stack.callback(rclpy.shutdown)
+        try:
+            node = make_node()
+        except RoadsegError as error:
+            print(f"error: {error}", file=sys.stderr)
+            return 1
+        stack.callback(node.destroy_node)
+        main = Spinner(node, _is_ordinary)
+        main.add_node(node)
+        stack.callback(main.start().stop)
+        stack.callback(Spinner(node, _is_clock, CLOCK_PERIOD).start().stop)
+        _wait_for(signals)
+        # ros2 launch repeats the terminal's SIGINT, which would kill the exiting interpreter.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    return 0
+
+
+def _wait_for(signals: SimpleQueue[int]) -> None:
+    # A signal that another thread catches does not interrupt this one.
+    while True:
+        with suppress(Empty):
+            signals.get(timeout=0.5)
+            return
+
+
+def _is_clock(entity: Any) -> bool:
+    return getattr(getattr(entity, "msg_type", None), "__name__", "") == "Clock"
+
+
+def _is_ordinary(entity: Any) -> bool:
+    return not isinstance(entity.callback_group, DedicatedGroup) and not _is_clock(entity)
