@@ -1,7 +1,9 @@
 """Metrics, labelled sets and parameter search."""
 
+from .episode import Episode, Mark
 from .metrics import Scores, distinction, iou, mean_scores, score
-from .sets import Episode, LabelledSet, Mark
+from .scoring import run_episodes
+from .sets import LabelledSet
 
 __all__ = [
     "Episode",
@@ -11,5 +13,6 @@ __all__ = [
     "distinction",
     "iou",
     "mean_scores",
+    "run_episodes",
     "score",
 ]
