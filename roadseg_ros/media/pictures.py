@@ -14,12 +14,12 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ..errors import FrameError, MediaError
 from ..frame import MAX_PIXELS, Frame, check_size
-
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".ppm", ".pgm")
+from .files import PICTURE_SUFFIXES
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "PPM")
 _DEEP_MODES = ("I", "I;16", "I;16B", "I;16L")
 _JPEG_NOISE = 16
+_EXIF_ORIENTATION = 0x0112
 
 # check_size is the limit, and Pillow would warn of pictures that are within it.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
@@ -54,12 +54,12 @@ def read_opaque(path: Path) -> np.ndarray | None:
         return _opaque(picture)
 
 
-def read_mask(path: Path, value: int | None = None) -> np.ndarray:
+def read_mask(path: Path, value: int | None = None, data: bytes | None = None) -> np.ndarray:
     """(H, W) bool: what is neither black nor transparent, be it 1, 255 or a colour.
 
     A picture of several classes needs `value`, the grey level or palette index of one.
     """
-    with _opened(path) as picture:
+    with _opened(path, data) as picture:
         indexed = picture.mode in ("P", "L", "F", *_DEEP_MODES)
         if value is not None:
             return np.asarray(picture if indexed else picture.convert("L")) == value
@@ -112,8 +112,10 @@ def _opened(path: Path, data: bytes | None = None) -> Iterator[Image.Image]:
         with Image.open(path if data is None else io.BytesIO(data), formats=_FORMATS) as picture:
             check_size(*picture.size)
             picture.load()
-            ImageOps.exif_transpose(picture, in_place=True)
-            yield picture
+            turned = picture.getexif().get(_EXIF_ORIENTATION, 1) != 1
+            upright = ImageOps.exif_transpose(picture) if turned else picture
+            upright.format = picture.format
+            yield upright
     except UnidentifiedImageError as error:
         raise MediaError(f"cannot read {path}: it is not a picture, or is damaged") from error
     except Image.DecompressionBombError as error:
@@ -134,7 +136,7 @@ def _plane(picture: Image.Image) -> np.ndarray:
 
 
 def _opaque(picture: Image.Image) -> np.ndarray | None:
-    if not picture.has_transparency_data:
+    if "A" not in picture.getbands() and "transparency" not in picture.info:
         return None
     alpha = np.asarray(picture.convert("RGBA").getchannel("A"))
     return None if alpha.min() == alpha.max() > 0 else alpha > alpha.max() // 2
