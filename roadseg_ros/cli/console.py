@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import logging
 import sys
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
+
+from ..model import Model
 
 Item = TypeVar("Item")
 
@@ -22,6 +25,15 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
+def describe(model: Model) -> str:
+    """Such as "adaptive, 3 samples; road: 2 positive, 1 negative"."""
+    parts = [f"{model.method}, {counted(len(model.samples), 'sample')}"]
+    for target in model.targets:
+        signs = [sample.positive for sample in model.samples if sample.target == target]
+        parts.append(f"{target}: {signs.count(True)} positive, {signs.count(False)} negative")
+    return "; ".join(parts)
+
+
 def progress(
     items: Iterable[Item], *, total: int | None = None, unit: str = "frame", label: str = ""
 ) -> Iterable[Item]:
@@ -33,14 +45,22 @@ def progress(
 
 
 class _Warnings(logging.Handler):
+    """Says each thing once, though a recording may be opened twice."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self._said: deque[str] = deque(maxlen=100)
+
     def emit(self, record: logging.LogRecord) -> None:
-        say(f"warning: {record.getMessage()}")
+        if (message := record.getMessage()) not in self._said:
+            self._said.append(message)
+            say(f"warning: {message}")
 
 
 @contextmanager
 def showing_warnings() -> Iterator[None]:
     """Show what the library logs, such as that a recording is cut short."""
-    logger, handler = logging.getLogger("roadseg_ros"), _Warnings(logging.WARNING)
+    logger, handler = logging.getLogger("roadseg_ros"), _Warnings()
     logger.addHandler(handler)
     try:
         yield

@@ -6,7 +6,8 @@ import argparse
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from typing import NoReturn
 
@@ -38,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # FFmpeg would print its own account of a damaged video beside ours.
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     try:
-        with showing_warnings():
+        with showing_warnings(), _termination_as_interrupt():
             return _run(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:
         say("interrupted")
@@ -53,6 +54,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         say(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
     return FAILED
+
+
+@contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """Then `kill` closes the outputs as Ctrl-C does."""
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
 
 
 def _run(argv: list[str]) -> int:

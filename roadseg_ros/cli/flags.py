@@ -3,11 +3,21 @@
 from __future__ import annotations
 
 import argparse
+import os
 from pathlib import Path
 
 from ..errors import MediaError, SettingError
 from ..model import Model
 from ..settings import METHODS, SETTINGS, check_settings
+
+
+def user_path(text: str) -> Path:
+    """The shell leaves the ~ of `--output=~/site.npz` as it is."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib's raises for an unknown user)
+
+
+def add_model_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a model file, or a shipped model's name")
 
 
 def add_settings_flags(parser: argparse.ArgumentParser) -> None:
