@@ -2,6 +2,9 @@
 
 from .camera import Camera
 from .error import GroundError
+from .export import save_map
+from .mapper import Answer, Mapper
 from .pose import Pose
+from .settings import MapSettings
 
-__all__ = ["Camera", "GroundError", "Pose"]
+__all__ = ["Answer", "Camera", "GroundError", "MapSettings", "Mapper", "Pose", "save_map"]

@@ -1,0 +1,113 @@
+"""Follows one road from frame to frame, on the ground or in the image."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from .edges import fit_to_edges
+from .guide import Seed, guide, seeds
+from .line import Bearing, Line
+from .view import Patch
+
+MIN_CONFIDENCE = 0.3
+BEHIND = 20.0  # metres of road behind the follower that steady the line
+_TRIES = 3
+_LEAVING = math.radians(50)  # a follower that has turned this far wants another road
+_BAND = np.linspace(-0.4, 0.4, 7)
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """`confidence`, from 0 to 1: how far the newest frame and the edges bear the line out."""
+
+    line: Line
+    bearing: Bearing
+    confidence: float
+
+
+class Tracer:
+    """`steady`: the road keeps its width, as on the ground and unlike in perspective."""
+
+    def __init__(self, *, steady: bool = True) -> None:
+        self._steady = steady
+        self._last: Line | None = None
+
+    def trace(
+        self,
+        road: Patch,
+        view: Patch,
+        point: np.ndarray,
+        heading: float,
+        widths: tuple[float, float],
+    ) -> Trace | None:
+        """The road in `road` for a follower at `point`, if the newest `view` shows it too.
+
+        widths: the least and the most that a road may have.
+        """
+        road = replace(road, cells=road.cells.astype(np.float32))
+        search = _Search(road, view, point, heading, widths, self._steady)
+        kept = search.along(self._last) if self._last else None
+        if kept is None or abs(kept.bearing.offset) > kept.bearing.width:
+            fresh = search.afresh()
+            if kept is None or (fresh and _is_under(fresh.bearing)):
+                kept = fresh
+        self._last = kept.line if kept else None
+        return kept
+
+
+@dataclass(frozen=True, eq=False)
+class _Search:
+    road: Patch
+    view: Patch
+    point: np.ndarray
+    heading: float
+    widths: tuple[float, float]
+    steady: bool
+
+    def along(self, last: Line) -> Trace | None:
+        nearest = np.hypot(*(last.points - self.point).T).argmin()
+        seed = Seed(last.points[nearest], last.headings[nearest], float(last.widths[nearest]))
+        if abs(math.remainder(seed.heading - self.heading, math.tau)) > _LEAVING:
+            return None
+        return self._from(seed)
+
+    def afresh(self) -> Trace | None:
+        found = seeds(self.road, self.point, self.heading, self.widths[0])
+        return next(filter(None, map(self._from, islice(found, _TRIES))), None)
+
+    def _from(self, seed: Seed) -> Trace | None:
+        rough = guide(self.road, seed, behind=BEHIND + math.dist(seed.point, self.point))
+        fit = fit_to_edges(self.road, rough, self.point, steady=self.steady)
+        if fit is None or fit.line.widths.min() <= 0:
+            return None
+        line = fit.line
+        bearing = line.bearing(self.point, self.heading)
+        if abs(bearing.heading_error) > math.pi / 2:
+            line = Line(line.points[::-1], line.widths[::-1])
+            bearing = line.bearing(self.point, self.heading)
+        if not self.widths[0] <= bearing.width <= self.widths[1] or _is_island(self.road, line):
+            return None
+        band = np.sign(self.view.sample(line.across(line.widths[:, None] * _BAND)))
+        shown = np.count_nonzero(band > 0) / max(np.count_nonzero(band), 2 * len(_BAND))
+        confidence = shown * fit.support
+        return Trace(line, bearing, confidence) if confidence >= MIN_CONFIDENCE else None
+
+
+def _is_under(bearing: Bearing) -> bool:
+    return abs(bearing.offset) < bearing.width / 2 and abs(bearing.heading_error) < _LEAVING / 2
+
+
+def _is_island(road: Patch, line: Line) -> bool:
+    """Whether the line is short and stops at both ends, as on a roof or a yard."""
+    width = line.widths.mean()
+    if line.along[-1] > 3 * width:
+        return False
+    outwards = line.normals[[0, -1], ::-1] * np.array([(-1, 1), (1, -1)])
+    beyond = (
+        line.points[[0, -1], None] + outwards[:, None] * width * np.linspace(0.3, 0.7, 5)[:, None]
+    )
+    return bool((road.sample(beyond).mean(1) < -0.3).all())
