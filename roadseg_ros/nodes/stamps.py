@@ -1,4 +1,4 @@
-"""Between a message's stamp and seconds."""
+"""Between a message's stamp and a number."""
 
 from __future__ import annotations
 
@@ -9,10 +9,18 @@ def to_seconds(stamp: Time) -> float:
     return stamp.sec + stamp.nanosec / 1e9
 
 
+def to_nanoseconds(stamp: Time) -> int:
+    return stamp.sec * 10**9 + stamp.nanosec
+
+
+def exact_stamp(nanoseconds: int) -> Time:
+    sec = min(nanoseconds // 10**9, 2**31 - 1)
+    return Time(sec=sec, nanosec=nanoseconds - sec * 10**9)
+
+
 def to_stamp(seconds: float | None) -> Time:
     """A time that no stamp can hold becomes zero."""
     if seconds is None or not abs(seconds) < 2**31 - 1:
         return Time()
     whole = int(seconds // 1)
-    carry, nanosec = divmod(round((seconds - whole) * 1e9), 10**9)
-    return Time(sec=whole + carry, nanosec=nanosec)
+    return exact_stamp(whole * 10**9 + round((seconds - whole) * 1e9))

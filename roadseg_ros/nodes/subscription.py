@@ -52,7 +52,7 @@ class MatchingSubscription:
         self._sources = [(message_type, topic), *alternatives]
         self._subscriptions: dict[tuple[Source, ReliabilityPolicy], Any] = {}
         self._recent: deque[tuple[ReliabilityPolicy, Any]] = deque(maxlen=depth + 1)
-        self.source = self._sources[0]
+        self.source, self.has_publisher = self._sources[0], False
         self._match()
         # Simulated time may stand still, as it does before a bag starts.
         steady = Clock(clock_type=ClockType.STEADY_TIME)
@@ -70,7 +70,9 @@ class MatchingSubscription:
         if self._forced == ReliabilityPolicy.RELIABLE and offered and self._forced not in offered:
             return f"{topic} is best effort, but the node is set to subscribe reliably"
         if offered:
-            return f"{topic} has a publisher, but nothing arrives from it"
+            is_lossy = ReliabilityPolicy.BEST_EFFORT in {*offered, self._forced}
+            hint = " (best effort can lose every large message: see docs/troubleshooting.md)"
+            return f"{topic} has a publisher, but nothing arrives from it{hint * is_lossy}"
         for source in self._sources:
             for publisher in self._node.get_publishers_info_by_topic(source[1]):
                 return (
@@ -95,7 +97,9 @@ class MatchingSubscription:
         offers = ((source, self._offered(source)) for source in self._sources)
         # With no publisher, wait reliably: a large first message then survives.
         waiting = self._sources[0], {ReliabilityPolicy.RELIABLE}
-        self.source, offered = next((offer for offer in offers if offer[1]), waiting)
+        found = next((offer for offer in offers if offer[1]), None)
+        self.source, offered = found or waiting
+        self.has_publisher = found is not None
         wanted = {(self.source, policy) for policy in ([self._forced] if self._forced else offered)}
         for key in self._subscriptions.keys() - wanted:
             self._node.destroy_subscription(self._subscriptions.pop(key))

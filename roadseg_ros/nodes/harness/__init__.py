@@ -1,11 +1,13 @@
 """Drives real nodes over a real graph, for the demo, the tests and the benchmarks."""
 
+from .drone import Drone
 from .graph import Graph, stay_on_loopback
 from .messages import compressed_message, image_message
 from .process import NodeProcess
 from .waiting import wait_until
 
 __all__ = [
+    "Drone",
     "Graph",
     "NodeProcess",
     "compressed_message",
