@@ -7,6 +7,7 @@ import os
 from pathlib import Path
 
 from ..errors import MediaError, SettingError
+from ..methods.neural import check_installed
 from ..model import Model
 from ..settings import METHODS, SETTINGS, check_settings
 
@@ -41,18 +42,20 @@ def chosen_settings(args: argparse.Namespace) -> dict[str, float]:
 
 
 def apply_settings(model: Model, args: argparse.Namespace) -> Model:
-    """Configure `model` as the flags say. A flag that would do nothing is refused."""
+    """Configure `model` as the flags say. An idle flag and a missing method are refused."""
     settings, method = chosen_settings(args), args.method or model.method
     for name in settings:
         if method not in SETTINGS[name].methods:
             raise SettingError(f"{_flag(name)} is not a setting of the {method} method")
+    if method == "neural":
+        check_installed()
     if settings or method != model.method:
         model.configure(method=method, **settings)
     return model
 
 
 def add_topic_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--topic", help="the bag's image topic, if it has more than one")
+    parser.add_argument("--topic", help="the colour image topic, if there is more than one")
 
 
 def add_overwrite_flag(parser: argparse.ArgumentParser) -> None:

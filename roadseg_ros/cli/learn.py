@@ -9,7 +9,6 @@ from pathlib import Path
 from ..errors import SampleError
 from ..media.samples import Mark, Options, masked_marks, patch_marks, read_marks
 from ..media.samples.mark import check_count
-from ..methods import predictor_for
 from ..model import Model
 from ..model.shipped import find_model
 from .console import describe, progress
@@ -87,8 +86,6 @@ def run(args: argparse.Namespace) -> int:
     for target in (*options.targets, *(model.targets or [options.target])):
         if target not in model.targets or not model.state.knows(target):
             raise SampleError(f"there is no positive sample of {target!r}, so nothing was written")
-    # A method that is not installed is better found out here than on the drone.
-    predictor_for(model.state)
     model.save(args.output)
     print(f"{args.output}: {describe(model)}")
     return 0

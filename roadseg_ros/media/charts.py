@@ -36,15 +36,16 @@ def sample_picture(sample: Sample, size: Size) -> np.ndarray:
 def outline_sample(picture: np.ndarray, sample: Sample, color: Color) -> None:
     """Trace the region on `picture`, which is its frame at any size."""
     marked = sample.region.mask(size_of(sample.frame.color)).view(np.uint8)
-    marked = resized(marked * np.uint8(255), size_of(picture)) > 127
-    contours, _ = cv2.findContours(marked.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    for ink, thickness in (((0, 0, 0), 3), (color, 1)):
+    marked = (resized(marked * np.uint8(255), size_of(picture)) > 127).view(np.uint8)
+    contours, _ = cv2.findContours(marked, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    for ink, thickness in (((0, 0, 0), 4), (color, 2)):
         cv2.drawContours(picture, contours, -1, ink, thickness, cv2.LINE_AA)
 
 
 def histogram_picture(table: np.ndarray, size: Size) -> np.ndarray:
-    """Hue to the right and saturation upwards. A bin is as bright as it is full."""
-    weight = resized(np.cbrt(table.T[::-1]), size, cv2.INTER_NEAREST)
+    """Hue to the right and saturation upwards. The fuller a bin, the brighter."""
+    rows = np.cbrt(table.T)[(_saturations(size) * table.shape[1]).astype(int)]
+    weight = resized(rows, size, cv2.INTER_NEAREST)
     return cv2.blendLinear(*_hue_and_saturation(size), weight, 1 - weight)
 
 
@@ -78,10 +79,15 @@ def _bins(state: ModelState) -> Bins:
     return int(state.setting("hue_bins")), int(state.setting("saturation_bins"))
 
 
+def _saturations(size: Size) -> np.ndarray:
+    """Of each row, under 1. Roads are greyish, so the low end gets most of the height."""
+    return (1 - (np.arange(size[1]) + 0.5) / size[1]) ** 2
+
+
 @cache
 def _hue_and_saturation(size: Size) -> tuple[np.ndarray, np.ndarray]:
     """The colours of full bins and of empty ones."""
-    hue, saturation = np.meshgrid(np.linspace(0, 255, size[0]), np.linspace(255, 0, size[1]))
+    hue, saturation = np.meshgrid(np.linspace(0, 255, size[0]), 255 * _saturations(size))
     hsv = np.dstack([hue, saturation, np.full_like(hue, 255)]).astype(np.uint8)
     bright = cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR_FULL)
     return bright, bright // 6

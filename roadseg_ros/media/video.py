@@ -93,7 +93,9 @@ class VideoWriter:
         self._writer.release()
         self._writer = None
         # OpenCV's writer reports no errors, so the only evidence is the file.
-        if _capture(self.path).get(cv2.CAP_PROP_FRAME_COUNT) < self._count - 1e-3:
+        written = _capture(self.path)
+        written.set(cv2.CAP_PROP_POS_FRAMES, self._count - 1)
+        if not written.grab() or written.get(cv2.CAP_PROP_POS_FRAMES) < self._count:
             raise MediaError(f"{self.path} was not written whole: is the disk full?")
 
     def __enter__(self) -> VideoWriter:

@@ -92,7 +92,13 @@ def _known_keys(entry: dict[str, Any], known: tuple[str, ...]) -> dict[str, Any]
     for key in entry:
         if key not in known and key != "note":
             refuse("a key", f"one of {', '.join(known)}, note", key)
-    return {key: value for key, value in entry.items() if value is not None}
+        if entry[key] in (None, "") and key in _REGION_KEYS and not _has_region(entry):
+            raise MediaError(f"{key} has no value; for the whole picture, leave it out")
+    return {key: value for key, value in entry.items() if value not in (None, "")}
+
+
+def _has_region(entry: dict[str, Any]) -> bool:
+    return any(entry.get(key) for key in _REGION_KEYS)
 
 
 def _sign(entry: dict[str, Any]) -> bool | None:
@@ -115,6 +121,8 @@ def _regions(
     shape: dict[str, Any] = {}
     if "box" in entry:
         shape["box"] = as_numbers("box", entry["box"], "x, y, width, height")
+        if max(shape["box"][2:]) < 1:
+            refuse("box", "in pixels", entry["box"])
     if "polygon" in entry:
         shape["polygon"] = as_points("polygon", entry["polygon"])
     if "mask" in entry:

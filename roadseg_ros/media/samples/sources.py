@@ -10,7 +10,7 @@ from ..files import files_in, has_suffix
 from ..folder import COLOR_FOLDERS, FrameFiles
 from .document import DOCUMENT_SUFFIXES, read_document
 from .folders import masked_marks, patch_marks, subfolders
-from .labelme import is_labelme, labelme_marks, read_annotation
+from .labelme import Annotation, is_labelme, labelme_marks, read_annotation
 from .listing import listed_marks
 from .mark import Mark, Options, blaming, check_count
 
@@ -21,27 +21,28 @@ _MASK_FOLDERS = ("masks", "labels")
 
 def read_marks(sources: Sequence[Path], options: Options) -> Iterator[Mark]:
     """The samples of samples files, LabelMe files and folders."""
-    annotations, files = [], FrameFiles()
+    annotated: list[Annotation] = []
+    files = FrameFiles()
     for source in sources:
         if source.is_dir() and (found := _folder_marks(source, options)):
             for marks in found:
                 yield from marks
             continue
-        known = len(annotations)
+        known = len(annotated)
         for path in _documents(source):
             with blaming(path):
                 document = read_document(path)
             if is_labelme(document):
-                annotations.append(read_annotation(path, document, files))
-                check_count(sum(len(annotation.shapes) for annotation in annotations))
+                annotated.append(read_annotation(path, document, files))
+                check_count(sum(len(annotation.shapes) for annotation in annotated))
             elif path == source:
                 yield from listed_marks(path, document, options)
-        if source.is_dir() and len(annotations) == known:
+        if source.is_dir() and len(annotated) == known:
             raise MediaError(
                 f"{source} has no positive/ or negative/, no images/ with masks/, and no LabelMe"
                 " files; for a plain folder of patches, use --positive or --negative"
             )
-    yield from labelme_marks(annotations, options)
+    yield from labelme_marks(annotated, options)
 
 
 def _documents(source: Path) -> list[Path]:
