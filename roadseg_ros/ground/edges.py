@@ -16,7 +16,7 @@ from .view import Patch
 
 _SAMPLES = 48  # on each side, out to one road width
 _TOLERANCES = (0.2, 0.1, 0.05, 0.035)  # road widths; each round of the fit is stricter
-_STIFFNESS = 300.0
+_STIFFNESS, _STRAIGHTNESS = 200.0, 5.0  # against a change of curvature, and against curvature
 _STATIONS_A_KNOT = 12  # of the width, which is linear between knots
 _FEWEST_STATIONS = 4
 
@@ -31,17 +31,17 @@ class Fit:
 
 def fit_to_edges(road: Patch, rough: Line, point: np.ndarray, *, steady: bool) -> Fit | None:
     """None unless both edges are seen somewhere. `point` is where the follower is."""
-    count, unit = len(rough.points), float(rough.widths.mean())
-    if count < _FEWEST_STATIONS:
-        return None
-    smoother = _matrices(count)[0]
-    origin = rough.points[0]
-    rough = Line(smoother @ (rough.points - origin) + origin, rough.widths)
+    unit = float(rough.widths.mean())
+    # From low down, the whole view may be hardly longer than the road is wide.
+    density = 2 if len(rough.points) < 22 else 1
+    rough = rough.at(np.linspace(0, rough.along[-1], (len(rough.points) - 1) * density + 1))
+    basis, origin = _basis(len(rough.points), density), rough.points[0]
+    rough = Line(basis.smoother @ (rough.points - origin) + origin, rough.widths)
     edges, found = _edges(road, rough, unit)
     both = found.all(0)
     if both.sum() < _FEWEST_STATIONS:
         return None
-    shift, half, agreement = _solve(rough, edges, found, unit, 40 if steady else 0.01)
+    shift, half, agreement = _solve(rough, basis, edges, found, 40 if steady else 0.05)
     points = rough.points + rough.normals * (shift * unit)[:, None]
     agreed = np.flatnonzero(agreement.min(0) > 0.4)
     if len(agreed) < _FEWEST_STATIONS:
@@ -67,13 +67,13 @@ def _edges(road: Patch, rough: Line, unit: float) -> tuple[np.ndarray, np.ndarra
 
 
 def _solve(
-    rough: Line, edges: np.ndarray, found: np.ndarray, unit: float, steady: float
+    rough: Line, basis: _Basis, edges: np.ndarray, found: np.ndarray, steady: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The centre's shift to the left, half the width, and how well each edge agrees with them."""
     count = len(rough.points)
-    _, jerk, bending, hats, widening = _matrices(count)
-    own_jerk = (jerk @ rough.points * rough.normals[1:-2]).sum(1) / unit
-    pull = -_STIFFNESS * own_jerk @ jerk
+    hats, bending = basis.hats, basis.bending
+    # It is the finished line that must be smooth, not its shift from the rough one.
+    pull = -(bending @ (rough.points - rough.points[0]) * rough.normals).sum(1) / rough.widths
     system = np.zeros((count + hats.shape[1],) * 2)
     diagonal, signs = np.arange(count), np.array([[1], [-1]])
     widths = np.sort(edges.sum(0)[found.all(0)])
@@ -86,7 +86,7 @@ def _solve(
         system[diagonal, diagonal] += total + 1e-4
         system[:count, count:] = hats * difference[:, None]
         system[count:, :count] = system[:count, count:].T
-        system[count:, count:] = hats.T * total @ hats + steady * widening
+        system[count:, count:] = hats.T * total @ hats + steady * basis.widening
         left, right = weights * edges
         solution = np.linalg.solve(
             system, np.concatenate([left - right + pull, (left + right) @ hats])
@@ -97,12 +97,27 @@ def _solve(
     return shift, half, found / (1 + errors * errors / 4)
 
 
+@dataclass(frozen=True, eq=False)
+class _Basis:
+    """The matrices that depend only on the number of stations."""
+
+    smoother: np.ndarray
+    bending: np.ndarray
+    hats: np.ndarray
+    widening: np.ndarray
+
+
 @lru_cache(maxsize=32)
-def _matrices(count: int) -> tuple[np.ndarray, ...]:
-    same = np.eye(count)
-    jerk, bend = np.diff(same, 3, axis=0), np.diff(same, 2, axis=0)
-    bending = _STIFFNESS * jerk.T @ jerk
-    knots = np.linspace(0, count - 1, count // _STATIONS_A_KNOT + 2)
-    hats = np.maximum(1 - np.abs(np.arange(count)[:, None] - knots) / knots[1], 0)
-    slope = np.diff(np.eye(len(knots)), axis=0)
-    return np.linalg.inv(same + 10 * bend.T @ bend), jerk, bending, hats, slope.T @ slope
+def _basis(count: int, density: int) -> _Basis:
+    def penalty(size: int, order: int, density: int) -> np.ndarray:
+        differences = np.diff(np.eye(size), order, axis=0) * density**order
+        return differences.T @ differences
+
+    curving, swerving = penalty(count, 2, density), penalty(count, 3, density)
+    knots = np.linspace(0, count - 1, count // (_STATIONS_A_KNOT * density) + 2)
+    return _Basis(
+        smoother=np.linalg.inv(np.eye(count) + 10 * curving),
+        bending=_STRAIGHTNESS * curving + _STIFFNESS * swerving,
+        hats=np.maximum(1 - np.abs(np.arange(count)[:, None] - knots) / knots[1], 0),
+        widening=penalty(len(knots), 1, 1) * density,
+    )

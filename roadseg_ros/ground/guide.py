@@ -15,6 +15,7 @@ from .view import Patch
 
 _STEPS_A_WIDTH = 4
 _LOOKAHEAD = 3  # road widths
+_UNSEEN = 0.7  # between off-road, -0.5, and road, 1
 _LONGEST = 30  # road widths each way
 
 
@@ -43,11 +44,10 @@ class Seed:
 def seeds(road: Patch, point: np.ndarray, heading: float, min_width: float) -> Iterator[Seed]:
     """Places in the middle of a road, with its direction there; those near `point` first."""
     coarse = _coarser(road, min_width / 4)
-    inside = cv2.morphologyEx((coarse.cells > 0).view(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5)))
-    room = cv2.distanceTransform(np.pad(inside, 1), cv2.DIST_L2, 5)[1:-1, 1:-1] * coarse.resolution
+    room = _room(coarse.cells) * coarse.resolution
     ridge = (room >= min_width / 2) & (room >= 0.95 * cv2.dilate(room, np.ones((7, 7))))
     spots, radii = coarse.metres(np.argwhere(ridge)[:, ::-1]), room[ridge]
-    cost = np.hypot(*(spots - point).T) - 4 * radii
+    cost = np.hypot(*(spots - point).T) - 3 * radii
     turns = np.radians(np.arange(-90, 90, 5))
     directions = np.array([np.cos(heading + turns), np.sin(heading + turns)]).T
     while np.isfinite(cost).any():
@@ -65,8 +65,10 @@ def guide(road: Patch, seed: Seed, behind: float) -> Line:
     """The straightest way on from `seed`, and back from it for the distance `behind`."""
     coarse = _coarser(road, seed.width / 8)
     side = round(seed.width / coarse.resolution) | 1
-    # Off-road counts for less than road, so that a covered stretch is crossed and not avoided.
-    middle = cv2.blur(np.maximum(coarse.cells, -0.5), (side, side), borderType=cv2.BORDER_CONSTANT)
+    # A covered stretch is to be crossed, and unseen ground is nearly as good as road.
+    merit = np.minimum(coarse.cells * (1 - _UNSEEN), coarse.cells * (0.5 + _UNSEEN))
+    layers = cv2.merge([merit, np.maximum(coarse.cells, 0)])
+    middle = cv2.blur(layers, (side, side), borderType=cv2.BORDER_CONSTANT)
     start, scale = complex(*coarse.index(seed.point)), seed.width / coarse.resolution
     steps = min(math.ceil(behind / seed.width), _LONGEST)
     back = _march(middle, start, seed.heading + math.pi, scale, steps)
@@ -74,6 +76,18 @@ def guide(road: Patch, seed: Seed, behind: float) -> Line:
     return Line(
         coarse.metres(np.array([spots.real, spots.imag]).T), np.full(len(spots), seed.width)
     )
+
+
+def _room(cells: np.ndarray) -> np.ndarray:
+    """Each cell's distance to the road's edge, with markings, people and vehicles as road."""
+
+    def distances(road: np.ndarray) -> np.ndarray:
+        return cv2.distanceTransform(np.pad(road, 1), cv2.DIST_L2, 5)[1:-1, 1:-1]
+
+    road = cv2.morphologyEx((cells > 0).view(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5)))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(1 - road, connectivity=4)
+    small = stats[:, cv2.CC_STAT_AREA] < 2 * distances(road).max() ** 2
+    return distances(road | small[labels])
 
 
 def _march(
@@ -84,10 +98,10 @@ def _march(
     for _ in range(steps):
         arcs = _ARCS * (scale * cmath.exp(1j * (heading + turned))) + spot
         under = cv2.remap(middle, arcs[..., None].view(np.float32), None, cv2.INTER_LINEAR)
-        best = (under @ _DISCOUNT - _COSTS).argmax()
+        best = (under[..., 0] @ _DISCOUNT - _COSTS).argmax()
         spots += arcs[best, :_STEPS_A_WIDTH].tolist()
         spot, turned = spots[-1], turned + _HEADINGS[best, _STEPS_A_WIDTH]
-        if under[best, _STEPS_A_WIDTH:].max() < 0.1 or abs(turned) > math.pi:
+        if under[best, _STEPS_A_WIDTH:, 1].max() < 0.3 or abs(turned) > math.pi:
             break
     return spots
 

@@ -30,11 +30,11 @@ _MAX_STATUSES = 64
 class Answer:
     """What one frame shows. `reason` says why there is no `road`, and is empty if there is.
 
-    header: the frame's.
+    stamp: the frame's, in nanoseconds.
     in_image: the road in the image's terms, only where the frame could not be placed.
     """
 
-    header: Any
+    stamp: int
     reason: str = ""
     road: Trace | None = None
     place: Placement | None = None
@@ -43,7 +43,7 @@ class Answer:
 
 @dataclass(frozen=True, eq=False)
 class _Waiting:
-    header: Any
+    stamp: int
     probability: np.ndarray | RoadsegError
     since: float
 
@@ -63,7 +63,7 @@ class Mapper:
         self._rig, self._image_tracer = Rig(), Tracer(steady=False)
         self._info: Any = None
         self._waiting: deque[_Waiting] = deque()
-        self._distrust: dict[float, str] = {}
+        self._distrust: dict[int, str] = {}
 
     def add_pose(self, message: Any) -> None:
         # Nav2 refuses a grid that names no frame.
@@ -85,16 +85,18 @@ class Mapper:
 
     def add_status(self, message: Any) -> None:
         reason = "" if message.trusted else f"the segmenter is not trusted: {message.reason}"
-        self._distrust[messages.seconds(message.header)] = reason
+        stamp = messages.nanoseconds(message.header)
+        self._distrust.pop(stamp, None)
+        self._distrust[stamp] = reason
         if len(self._distrust) > _MAX_STATUSES:
             del self._distrust[next(iter(self._distrust))]
 
-    def add_probability(self, image: Any, now: float) -> None:
-        """An image that cannot be read is answered too."""
+    def add_probability(self, stamp: int, image: Any, now: float) -> None:
+        """`stamp` is in nanoseconds. An image that cannot be read is answered too."""
         try:
-            self._waiting.append(_Waiting(image.header, messages.read_probability(image), now))
+            self._waiting.append(_Waiting(stamp, messages.read_probability(image), now))
         except RoadsegError as error:
-            self._waiting.append(_Waiting(image.header, error, now))
+            self._waiting.append(_Waiting(stamp, error, now))
 
     def answers(self, now: float) -> Iterator[Answer]:
         """Those of the frames that have all they need, or have waited long enough."""
@@ -105,32 +107,42 @@ class Mapper:
                 return
             yield self._answer(self._waiting.popleft())
 
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._waiting)
+
     def clear(self) -> None:
         self._retire(self.map)
         self.map = RoadMap(self.settings.resolution)
 
     def _lacks_something(self, frame: _Waiting) -> bool:
-        stamp = messages.seconds(frame.header)
-        if self.settings.use_status and stamp not in self._distrust:
+        if self.settings.use_status and frame.stamp not in self._distrust:
             return True
-        return self._rig.is_behind(stamp - self.settings.image_delay, self.settings)
+        return self._rig.is_behind(frame.stamp / 1e9 - self.settings.image_delay, self.settings)
 
     def _answer(self, frame: _Waiting) -> Answer:
-        settings, stamp = self.settings, messages.seconds(frame.header)
-        distrust = self._distrust.pop(stamp, "no status came with the frame")
+        settings, stamp = self.settings, frame.stamp
+        distrust = self._take_distrust(stamp)
         if isinstance(frame.probability, RoadsegError):
-            return Answer(frame.header, str(frame.probability))
+            return Answer(stamp, str(frame.probability))
         if distrust and settings.use_status:
-            return Answer(frame.header, distrust)
+            return Answer(stamp, distrust)
         try:
-            place = self._rig.place(stamp - settings.image_delay, settings)
+            place = self._rig.place(stamp / 1e9 - settings.image_delay, settings)
             camera = self._camera(size_of(frame.probability))
             self._check_continuity(place)
             road = self.map.update(frame.probability, camera, place, settings)
         except GroundError as error:
             found = trace_in_image(self._image_tracer, frame.probability, settings.threshold)
-            return Answer(frame.header, str(error), in_image=found)
-        return Answer(frame.header, "" if road else NO_ROAD, road, place)
+            return Answer(stamp, str(error), in_image=found)
+        return Answer(stamp, "" if road else NO_ROAD, road, place)
+
+    def _take_distrust(self, stamp: int) -> str:
+        """The statuses of dropped frames go too: in a looping bag their stamps would come again."""
+        reason = "no status came with the frame"
+        while stamp in self._distrust:
+            reason = self._distrust.pop(next(iter(self._distrust)))
+        return reason
 
     def _camera(self, size: Size) -> Camera:
         if degrees := self.settings.field_of_view:

@@ -19,8 +19,12 @@ from .pose import Pose
 _ORIGIN = (0, 0, 0)
 
 
+def nanoseconds(header: Any) -> int:
+    return header.stamp.sec * 10**9 + header.stamp.nanosec
+
+
 def seconds(header: Any) -> float:
-    return header.stamp.sec + header.stamp.nanosec / 1e9
+    return nanoseconds(header) / 1e9
 
 
 def read_probability(image: Any) -> np.ndarray:

@@ -76,8 +76,14 @@ class _Search:
         return self._from(seed)
 
     def afresh(self) -> Trace | None:
-        found = seeds(self.road, self.point, self.heading, self.widths[0])
-        return next(filter(None, map(self._from, islice(found, _TRIES))), None)
+        under = 0.0
+        for seed in islice(seeds(self.road, self.point, self.heading, self.widths[0]), _TRIES):
+            # Over a square that has no centre line, some strip beside it is not the way on.
+            if seed.width > under / 2 and (first := self._from(seed)):
+                return self.along(first.line) or first
+            if math.dist(seed.point, self.point) < seed.width:
+                under = max(under, seed.width)
+        return None
 
     def _from(self, seed: Seed) -> Trace | None:
         rough = guide(self.road, seed, behind=BEHIND + math.dist(seed.point, self.point))
