@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import sys
+import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -14,6 +17,7 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from ..errors import RoadsegError
+from .home import ros_home
 from .spinner import DedicatedGroup, Spinner
 
 # Simulated time is read this often at most: a fast /clock would take a quarter of a core.
@@ -29,7 +33,10 @@ def run_node(make_node: Callable[[], Node]) -> int:
         signal.signal(number, lambda number, frame: signals.put(number))
     with ExitStack() as stack:
         try:
-            rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+            rclpy.init(
+                args=[*sys.argv, *_logging_arguments()],
+                signal_handler_options=SignalHandlerOptions.NO,
+            )
         except RuntimeError as error:
             print(f"error: cannot start ROS: {error}", file=sys.stderr)
             return 1
@@ -48,6 +55,18 @@ def run_node(make_node: Callable[[], Node]) -> int:
         # ros2 launch repeats the terminal's SIGINT, which would kill the exiting interpreter.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     return 0
+
+
+def _logging_arguments() -> list[str]:
+    """ROS will not start if it cannot open a log file, but a full disk must not ground a drone."""
+    folder = Path(os.environ.get("ROS_LOG_DIR") or ros_home() / "log").expanduser()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder):
+            return []
+    except OSError as error:
+        print(f"warning: cannot write a log file in {folder}: {error.strerror}", file=sys.stderr)
+        return ["--ros-args", "--disable-external-lib-logs"]
 
 
 def _wait_for(signals: SimpleQueue[int]) -> None:

@@ -1,7 +1,8 @@
 """Drives real nodes over a real graph, for the demo, the tests and the benchmarks."""
 
 from .drone import Drone
-from .graph import Graph, stay_on_loopback
+from .graph import Graph
+from .loopback import stay_on_loopback, use_large_image_profile
 from .messages import compressed_message, image_message
 from .process import NodeProcess
 from .waiting import wait_until
@@ -13,5 +14,6 @@ __all__ = [
     "compressed_message",
     "image_message",
     "stay_on_loopback",
+    "use_large_image_profile",
     "wait_until",
 ]

@@ -68,7 +68,7 @@ class Drone:
 
         def is_answered() -> bool:
             if self.process.process.poll() is not None:
-                raise ChildProcessError(f"the node has ended: {self.process.output}")
+                raise ChildProcessError(f"the node has ended: {self.process.output.strip()}")
             with suppress(TimeoutError):
                 return bool(self._exchange(camera, image, timeout=0.5))
             return False

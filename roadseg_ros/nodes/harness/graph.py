@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import secrets
 import threading
 from pathlib import Path
@@ -16,13 +15,6 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from ..spinner import Spinner
 from .process import NodeProcess
 from .waiting import PATIENCE, wait_until
-
-
-def stay_on_loopback() -> None:
-    """Keep this process and its children off the network, in a domain of their own."""
-    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-    os.environ["ROS_LOCALHOST_ONLY"] = "1" if os.environ.get("ROS_DISTRO") == "humble" else ""
-    os.environ["ROS_DOMAIN_ID"] = str(1 + os.getpid() % 100)
 
 
 class Graph:

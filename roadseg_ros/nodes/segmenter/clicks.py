@@ -51,9 +51,10 @@ class Clicks:
     def _teach(self, positive: bool, click: Any) -> None:
         is_stamped = isinstance(click, PointStamped)
         try:
-            stamp, frame = self._history.find(
-                to_nanoseconds(click.header.stamp) if is_stamped else 0
-            )
+            stamp, frame = self._history.find()
+            # A viewer may stamp a click with its own time, which is later than any frame's.
+            if is_stamped and to_nanoseconds(click.header.stamp) < stamp:
+                stamp, frame = self._history.find(to_nanoseconds(click.header.stamp))
             roi = self._square(click.point if is_stamped else click, frame.size)
         except SampleError as error:
             self._node.get_logger().warning(f"click refused: {error}")

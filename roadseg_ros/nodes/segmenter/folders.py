@@ -12,6 +12,7 @@ from ...model.file import read_model
 from ...model.format import encode
 from ...model.journal import Journal
 from ...model.shipped import find_model, shipped_models
+from ..home import ros_home
 
 EMPTY = "empty"
 MAX_NAME_BYTES = 120
@@ -21,7 +22,7 @@ class ModelFolders:
     """A node saves in its own folder. It also loads from one that all nodes share."""
 
     def __init__(self, full_node_name: str) -> None:
-        home = Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser().absolute() / "roadseg"
+        home = ros_home() / "roadseg"
         # No ROS name has a dot, so two nodes never get the same folder.
         self._node = home / "nodes" / full_node_name.strip("/").replace("/", ".")
         self._own = self._node / "models"

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 import time
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
-from cv_bridge import CvBridge
 from rclpy.node import Node
 from rclpy.qos_overriding_options import QoSOverridingOptions
 from sensor_msgs.msg import CompressedImage, Image
@@ -39,7 +39,6 @@ class Outputs:
         self._planes = {name: advertise(Image, name) for name in _PLANES}
         self._overlay = advertise(Image, "overlay")
         self._compressed = advertise(CompressedImage, "overlay/compressed")
-        self._bridge = CvBridge()
         self._last_overlay = -math.inf
 
     @property
@@ -88,6 +87,12 @@ class Outputs:
             message = self._bridge.cv2_to_imgmsg(picture)
             message.header, message.encoding = _ros_header(header), "bgr8"
             self._overlay.publish(message)
+
+    @cached_property
+    def _bridge(self) -> Any:
+        from cv_bridge import CvBridge  # It takes memory that only a viewer should cost.
+
+        return CvBridge()
 
     def _publish_status(self, header: WireHeader, **fields: Any) -> None:
         if _is_read(self._status):

@@ -58,6 +58,7 @@ class Stream:
             except Exception as error:
                 self._node.get_logger().error(traceback.format_exc(), throttle_duration_sec=5)
                 self._refuse(arrival, f"the frame could not be segmented: {error!r:.200}")
+            del arrival  # The next message can then reuse this one's memory.
 
     def _refuse(self, arrival: Arrival, reason: str) -> None:
         self.health.count("refused")

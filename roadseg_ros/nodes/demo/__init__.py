@@ -1,0 +1,1 @@
+"""`scripts/demo`: plays footage into the real node, and teaches it through its service."""
