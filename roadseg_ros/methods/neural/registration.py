@@ -1,0 +1,71 @@
+"""The class-registration network: from evidence about a target to a coarse map of it."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .blocks import Convolution, DilatedSum, SqueezeAttention
+from .encoder import WIDTHS, as_grid, as_rows
+from .matching import EVIDENCE, Matcher, weighted_mean
+
+WIDTH = 64
+
+_MEANING = 24
+_TEMPERATURES = (0.04, 0.12)
+_LOGIT_GAIN = 4
+
+
+class Registration(nn.Module):
+    def __init__(self, token_width: int) -> None:
+        super().__init__()
+        self.meaning = nn.Linear(token_width, _MEANING, bias=False)
+        self.entry = Convolution(EVIDENCE + WIDTHS[16] + 3 * _MEANING, WIDTH, 1)
+        self.first = DilatedSum(WIDTH)
+        self.first_logit = silent(nn.Conv2d(WIDTH, 1, 1))
+        self.exchange = Convolution(WIDTH * (2 + len(_TEMPERATURES)) + 2 + EVIDENCE, WIDTH, 1)
+        self.second = nn.Sequential(DilatedSum(WIDTH), SqueezeAttention(WIDTH, WIDTH))
+        self.second_logit = silent(nn.Conv2d(WIDTH, 1, 1))
+
+    def forward(
+        self, tokens: Tensor, deep: Tensor, matcher: Matcher
+    ) -> tuple[Tensor, list[Tensor]]:
+        """Features on the token grid, and the logits of a first and a second look."""
+        with torch.autocast(tokens.device.type, enabled=False):
+            evidence = as_grid(matcher.evidence(tokens), deep)
+        meaning = as_grid(self._meaning(tokens, matcher), deep)
+        features = self.first(self.entry(torch.cat([evidence, deep, meaning], 1)))
+        base = _LOGIT_GAIN * evidence[:, :1]
+        first = base + self.first_logit(features)
+        context = as_grid(_context(tokens, as_rows(features), as_rows(first).sigmoid()), deep)
+        features = self.second(self.exchange(torch.cat([features, context, evidence], 1)))
+        return features, [first, base + self.second_logit(features)]
+
+    def _meaning(self, tokens: Tensor, matcher: Matcher) -> Tensor:
+        """A few learned traits of each token, alone and against those of the two prototypes."""
+        traits = 16 * self.meaning(tokens)
+        positive, negative = (16 * self.meaning(matcher.prototypes)).split(1, 1)
+        meaning = torch.cat([traits, traits * positive, traits * negative], 2)
+        if not self.training:
+            return meaning
+        # Hidden from half of the episodes, so that the network also learns to do without knowing
+        # what it looks at, as it must with a new kind of target.
+        return meaning * (torch.rand_like(meaning[:, :1, :1]) < 0.5)
+
+
+def silent(layer: nn.Module) -> nn.Module:
+    """An output that starts at zero, so that an untrained network is the plain classifier."""
+    for parameter in layer.parameters():
+        nn.init.zeros_(parameter)
+    return layer
+
+
+def _context(tokens: Tensor, features: Tensor, probability: Tensor) -> Tensor:
+    """What look-alikes in the same frame hold, and likeness to the first look's two sides."""
+    affinity = tokens @ tokens.mT
+    borrowed = [(affinity / temperature).softmax(2) @ features for temperature in _TEMPERATURES]
+    peak = features.amax(1, keepdim=True).expand_as(features)
+    sides = torch.cat([probability, 1 - probability], 2).detach().square()
+    likeness = tokens @ functional.normalize(weighted_mean(tokens, sides), dim=2).mT
+    return torch.cat([*borrowed, peak, 4 * likeness], 2)

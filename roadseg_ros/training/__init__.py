@@ -1,0 +1,1 @@
+"""Episodic training of the neural method. Only `recipe` can be imported without the extra."""
