@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..errors import SampleError
 from ..media.samples import Mark, Options, masked_marks, patch_marks, read_marks
+from ..media.samples.document import as_name
 from ..media.samples.mark import check_count
 from ..model import Model
 from ..model.shipped import find_model
@@ -73,7 +74,8 @@ def run(args: argparse.Namespace) -> int:
     extends = bool(args.base) and _is_same(find_model(args.base), args.output)
     check_output(args.output, overwrite=args.overwrite or extends)
     unmarked = None if args.unmarked is None else args.unmarked == "background"
-    options = Options(tuple(map(str.strip, args.target)), args.mask_value, unmarked)
+    targets = tuple(as_name("--target", target) for target in args.target)
+    options = Options(targets, args.mask_value, unmarked)
     marks: list[Mark] = []
     for mark in progress(_marks(args, options), unit="sample"):
         marks.append(mark)

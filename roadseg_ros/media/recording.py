@@ -22,7 +22,7 @@ _MAX_WARNINGS = 10
 class Shot:
     """A frame and its place in a recording.
 
-    index: from 0. A frame that cannot be read keeps its number, and leaves a gap.
+    index: from 0. A picture or a message that cannot be read leaves a gap.
     name: unique in the recording, and fit for a file's name.
     stamp, recorded: nanoseconds. A bag's header stamp and its time of recording; otherwise both
         count from the recording's start.

@@ -11,6 +11,8 @@ import numpy as np
 
 from ..errors import FrameError, MediaError
 from ..frame import Frame, Size, check_size, resized, size_of
+from .containers import is_cut_short
+from .files import has_suffix
 from .recording import DEFAULT_RATE, Recording, Shot
 
 _log = logging.getLogger(__name__)
@@ -38,6 +40,8 @@ class VideoRecording(Recording):
         self.count = int(count) if 0 < count < 2**31 else 0
         self.rate = rate if 0 < rate <= _MAX_RATE else DEFAULT_RATE
         self._next = 0
+        if is_cut_short(path):
+            _log.warning("%s is truncated: reading the frames that it has", path)
 
     def _read(self, start: int) -> Iterator[Shot]:
         if start != self._next:
@@ -51,19 +55,18 @@ class VideoRecording(Recording):
             stamp = told if told > stamp else stamp + round(1e9 / self.rate)
             frame = Frame(image, stamp=stamp / 1e9)
             yield Shot(frame, index, f"{index:06d}", stamp, stamp)
-        # Some containers only estimate the count from their length, so the time must agree too.
-        ends_early = stamp / 1e9 * self.rate + 1.5 < self.count
-        if start == 0 and 0 < self._next < self.count and ends_early:
-            found = f"it has {self._next} of the {self.count} frames that it lists"
-            _log.warning("%s is truncated or damaged: %s", self.path, found)
 
     def close(self) -> None:
         self._capture.release()
 
     def _next_image(self) -> np.ndarray | None:
         """A damaged stretch fails some reads, and the video then goes on."""
-        for _ in range(_MAX_FAILED_READS if self._next < self.count else 1):
+        for failures in range(_MAX_FAILED_READS):
             found, image = self._capture.read()
+            if found and failures:
+                _log.warning(
+                    "%s is damaged: frames are lost before frame %d", self.path, self._next
+                )
             if found:
                 return image
         return None
@@ -123,6 +126,6 @@ def _capture(path: Path) -> cv2.VideoCapture:
 
 def _why_unreadable(path: Path) -> str:
     with path.open("rb") as file:
-        if file.read(8)[4:] == b"ftyp":
-            return "the MP4 is truncated before its index; a tool such as untrunc can rebuild that"
+        if file.read(8)[4:] == b"ftyp" and not has_suffix(path, (".heic", ".heif", ".avif")):
+            return "it is truncated before its index; a tool such as untrunc can rebuild that"
     return "it is not a picture, a video or a bag"

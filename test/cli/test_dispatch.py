@@ -46,6 +46,12 @@ def test_a_video_needs_neither_ros_nor_the_other_formats_libraries(tmp_path):
     assert (done.returncode, len(list((tmp_path / "out").iterdir()))) == (0, 2)
 
 
+def test_a_terminal_that_lacks_a_names_letters_is_no_error(tmp_path, site, monkeypatch):
+    (tmp_path / "site.npz").rename(tmp_path / "道.npz")
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert run_without("rclpy", "inspect", "道.npz", cwd=tmp_path).stdout.startswith("\\u9053.npz")
+
+
 def test_a_missing_library_is_named_with_its_cure(tmp_path):
     write_bag(tmp_path / "bag", [0])
     done = run_without("rosbags", "segment", "general", "bag", "-o", "out", cwd=tmp_path)

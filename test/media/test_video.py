@@ -47,7 +47,16 @@ def test_a_truncated_video_gives_its_frames_and_says_so(tmp_path, caplog, suffix
     with open_recording(cut(write_video(tmp_path / f"a{suffix}", 60), 0.6)) as recording:
         assert 20 < len(list(recording)) < 45
     assert "truncated" in caplog.text
-    assert "of the 60 frames" in caplog.text
+
+
+def test_a_trimmed_video_is_not_called_truncated(tmp_path, caplog):
+    path = write_video(tmp_path / "a.mp4", 20)
+    data = bytearray(path.read_bytes())
+    struct.pack_into(">I", data, data.index(b"elst") + 12, 500)
+    path.write_bytes(data)
+    with open_recording(path) as recording:
+        assert (recording.count, len(list(recording))) == (20, 10)
+    assert not caplog.messages
 
 
 def test_an_mp4_without_its_index_is_named_as_such(tmp_path):

@@ -10,11 +10,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
-from unicodedata import category
+from unicodedata import category, normalize
 
 import yaml
 
 from ...errors import MediaError
+from ...model.sample import DEFAULT_TARGET
 
 DOCUMENT_SUFFIXES = (".json", ".yaml", ".yml")
 # A LabelMe file can hold its picture. YAML is parsed some hundred times more slowly than JSON.
@@ -68,6 +69,12 @@ def as_list(name: str, value: object) -> list[Any]:
 def as_text(name: str, value: object) -> str:
     text = str(value).strip() if type(value) in (str, int) else ""
     return text or refuse(name, "text", value)
+
+
+def as_name(name: str, value: object) -> str:
+    """A target's name. Accents have two spellings, and "Road" must not become a second target."""
+    text = normalize("NFC", as_text(name, value))
+    return DEFAULT_TARGET if text.lower() == DEFAULT_TARGET else text
 
 
 def as_number(name: str, value: Any) -> float:

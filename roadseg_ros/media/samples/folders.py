@@ -11,6 +11,7 @@ from ...model.region import make_region
 from ..files import files_in, pictures_by_stem
 from ..folder import FrameFiles, color_folder
 from ..pictures import read_mask, read_opaque
+from .document import as_name
 from .mark import Mark, Options, blaming, both_sides, check_count
 
 _log = logging.getLogger(__name__)
@@ -68,7 +69,8 @@ def _masks_by_target(
         if len(pictures) > 1:
             raise MediaError(f"{masks} must be a folder, as there are several pictures")
         return {options.target: {pictures[0].stem: masks}}
-    folders = {options.target: masks} if files_in(masks) else subfolders(masks)
+    named = {as_name("a target", name): path for name, path in subfolders(masks).items()}
+    folders = {options.target: masks} if files_in(masks) else named
     if options.targets:
         folders = {target: folders[target] for target in options.targets if target in folders}
     return {target: _masks_by_stem(folder, pictures) for target, folder in folders.items()}

@@ -22,7 +22,7 @@ from ...model.sample import DEFAULT_TARGET
 from ..folder import FrameFiles
 from ..pictures import read_mask, read_picture
 from ..strokes import stroke_mask
-from .document import as_count, as_list, as_mapping, as_path, as_points, as_text, refuse
+from .document import as_count, as_list, as_mapping, as_name, as_path, as_points, as_text, refuse
 from .mark import Mark, Options, blaming, check_count
 
 _log = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ def read_annotation(path: Path, document: dict[str, Any], files: FrameFiles) -> 
         with blaming(f"{path}, shape {number}"):
             entry = as_mapping("a shape", entry)
             kind = as_text("shape_type", entry.get("shape_type") or "polygon")
-            label = as_text("label", entry.get("label"))
+            label = as_name("label", entry.get("label"))
             shapes.append(Shape(label, _region(kind, entry, frame.size), kind in _OUTLINES))
     return Annotation(path, frame, shapes)
 

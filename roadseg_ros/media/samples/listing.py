@@ -19,6 +19,7 @@ from .document import (
     as_count,
     as_list,
     as_mapping,
+    as_name,
     as_numbers,
     as_path,
     as_points,
@@ -54,7 +55,7 @@ def listed_marks(path: Path, document: object, options: Options) -> Iterator[Mar
             origin = f"{path}, sample {number}"
             with blaming(origin):
                 entry = _known_keys(entry, _KEYS)
-                target = as_text("target", entry.get("target", options.target))
+                target = as_name("target", entry.get("target", options.target))
                 combine = as_text("combine", entry.get("combine", "union")).lower()
                 frame = frames.read(entry)
                 regions = _regions(entry, frame, path.parent, options)

@@ -139,7 +139,8 @@ for (const [id, key] of Object.entries({ play: " ", undo: "z", save: "s", help: 
 byId("scrub").addEventListener("input", (event) => player.seek(event.target.valueAsNumber));
 byId("new-target").addEventListener("submit", (event) => {
   event.preventDefault();
-  const name = event.target.querySelector("input").value.trim();
+  const typed = event.target.querySelector("input").value.trim().normalize();
+  const name = targetNames().find((known) => known.toLowerCase() === typed.toLowerCase()) ?? typed;
   event.target.reset();
   document.activeElement.blur();
   if (!name) return;

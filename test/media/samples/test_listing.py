@@ -65,6 +65,12 @@ def test_a_labelled_mask_is_one_sample_and_depth_can_be_named(read, tmp_path):
     assert (facts([mark]), mark.frame.depth.max()) == ([("car", False, (48, 0, 40, 120))], 2.5)
 
 
+def test_two_spellings_of_a_name_are_one_target(read):
+    names = ["Road", " road", "for\u00eat", "fore\u0302t"]
+    marks = read([CLEAN[0] | {"target": name} for name in names])
+    assert [mark.target for mark in marks] == ["road", "road", "forêt", "forêt"]
+
+
 def test_frames_of_a_video_and_a_bag(read, tmp_path):
     write_video(tmp_path / "a.mp4")
     write_bag(tmp_path / "bag")
