@@ -6,15 +6,14 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from ..frame import Size
 from .error import GroundError
 
 _COEFFICIENTS = {"plumb_bob": 8, "rational_polynomial": 8, "equidistant": 4}
-_UNTIL_EXACT = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 100, 1e-6)
-_WIDEST = math.tan(math.radians(80))
+_UNDISTORTING_ROUNDS = 5
+_WIDEST = math.radians(80)  # from the lens's axis
 
 
 @dataclass(frozen=True)
@@ -57,28 +56,29 @@ class Camera:
 
     def rays(self, pixels: np.ndarray) -> np.ndarray:
         """(..., 2) pixels to (..., 3) directions whose x is 1."""
-        flat = ((pixels - np.array(self.centre)) / self.focal).reshape(-1, 1, 2)
-        if self.model == "equidistant":
-            flat = _fisheye_slopes(flat, self._coefficients)
-        elif hasattr(cv2, "undistortPointsIter"):
-            flat = cv2.undistortPointsIter(
-                flat, np.eye(3), self._coefficients, None, None, _UNTIL_EXACT
-            )
-        else:
-            flat = cv2.undistortPoints(flat, np.eye(3), self._coefficients, criteria=_UNTIL_EXACT)
-        right, down = flat.reshape(-1, 2).T
-        return np.stack([np.ones_like(right), -right, -down], -1).reshape(*pixels.shape[:-1], 3)
+        seen_x, seen_y = np.moveaxis((pixels - np.array(self.centre)) / self.focal, -1, 0)
+        x, y = seen_x, seen_y
+        if self._distorts:
+            true_radii, seen_radii = self._profile
+            shift_x = shift_y = np.zeros_like(x)
+            for _ in range(_UNDISTORTING_ROUNDS):
+                x, y = seen_x - shift_x, seen_y - shift_y
+                radius = np.clip(np.hypot(x, y), 1e-9, seen_radii[-1])
+                scale = np.interp(radius, seen_radii, true_radii) / radius
+                x, y = x * scale, y * scale
+                shift_x, shift_y = self._tangential(x, y)
+        return np.stack([np.ones_like(x), -x, -y], -1)
 
     def project(self, points: np.ndarray) -> np.ndarray:
         """(..., 3) points to (..., 2) pixels. What is out of view lands outside the image."""
         depth = np.maximum(points[..., 0], 1e-3)
-        right, down = -points[..., 1] / depth, -points[..., 2] / depth
-        right[points[..., 0] < 1e-3] = 1e4
-        if any(self.distortion) or self.model == "equidistant":
-            right, down = self._distorted(right, down)
-        return np.stack(
-            [right * self.focal[0] + self.centre[0], down * self.focal[1] + self.centre[1]], -1
-        )
+        x, y = -points[..., 1] / depth, -points[..., 2] / depth
+        x[points[..., 0] < 1e-3] = 1e4
+        if self._distorts:
+            scale = self._radial(np.clip(x * x + y * y, 1e-12, self._profile[0][-1] ** 2))
+            shift_x, shift_y = self._tangential(x, y)
+            x, y = x * scale + shift_x, y * scale + shift_y
+        return np.stack([x * self.focal[0] + self.centre[0], y * self.focal[1] + self.centre[1]], -1)
 
     @cached_property
     def border(self) -> np.ndarray:
@@ -87,38 +87,42 @@ class Camera:
         grid = np.stack(np.meshgrid(across, down), -1)
         return self.rays(np.concatenate([grid[0], grid[:, -1], grid[-1, ::-1], grid[::-1, 0]]))
 
-    @cached_property
-    def _coefficients(self) -> np.ndarray:
-        count = _COEFFICIENTS[self.model]
-        return np.array((*self.distortion, *[0.0] * count)[:count])
+    @property
+    def _distorts(self) -> bool:
+        return any(self.distortion) or self.model == "equidistant"
 
     @cached_property
-    def _widest_squared(self) -> float:
-        return float((self.border[:, 1:] ** 2).sum(1).max())
+    def _coefficients(self) -> tuple[float, ...]:
+        return (*self.distortion, *[0.0] * 8)[:8]
 
-    def _distorted(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        # Beyond the image's corners the polynomial can fold back into the image, so a point
-        # out there is distorted as at the corner and then moved out again.
-        squared = x * x + y * y
-        beyond = np.sqrt(np.maximum(squared / self._widest_squared, 1))
-        x, y, r2 = x / beyond, y / beyond, np.clip(squared, 1e-12, self._widest_squared)
+    @cached_property
+    def _profile(self) -> tuple[np.ndarray, np.ndarray]:
+        """True and distorted radii, out to the image's corners or as far as both grow.
+
+        Further out, a calibration's polynomial means nothing and can fold back into the image,
+        so there the distortion is taken to stay as it is.
+        """
+        corners = np.maximum(self.centre, np.subtract(self.size, self.centre)) / self.focal
+        radii = np.tan(np.linspace(0, _WIDEST, 4000))
+        with np.errstate(all="ignore"):
+            seen = radii * self._radial(np.maximum(radii * radii, 1e-12))
+        usable = (np.diff(seen) > 0) & (seen[:-1] < 1.05 * np.hypot(*corners))
+        count = int(np.append(usable, False).argmin()) + 1
+        if not seen[count - 1] > np.hypot(*corners) / 2:
+            raise GroundError(f"the distortion {self.distortion} does not cover the image")
+        return radii[:count], seen[:count]
+
+    def _radial(self, r2: np.ndarray) -> np.ndarray:
         if self.model == "equidistant":
             radius = np.sqrt(r2)
-            scale = _bent(np.arctan(radius), self._coefficients) / radius * beyond
-            return x * scale, y * scale
-        k1, k2, p1, p2, k3, k4, k5, k6 = self._coefficients.tolist()
-        scale = (1 + r2 * (k1 + r2 * (k2 + r2 * k3))) / (1 + r2 * (k4 + r2 * (k5 + r2 * k6)))
-        scale += 2 * (p1 * y + p2 * x)
-        return (x * scale + p2 * r2) * beyond, (y * scale + p1 * r2) * beyond
+            angle = np.arctan(radius)
+            return angle * np.polyval([*self._coefficients[3::-1], 1], angle * angle) / radius
+        k1, k2, _, _, k3, k4, k5, k6 = self._coefficients
+        scale = 1 + r2 * (k1 + r2 * (k2 + r2 * k3))
+        return scale / (1 + r2 * (k4 + r2 * (k5 + r2 * k6))) if k4 or k5 or k6 else scale
 
-
-def _bent(angle: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
-    return angle * np.polyval([*coefficients[::-1].tolist(), 1], angle * angle)
-
-
-def _fisheye_slopes(flat: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
-    """Unlike cv2.fisheye, this stays in front of the lens in the corners of a very wide image."""
-    angles = np.linspace(0, math.atan(_WIDEST), 2000)
-    radius = np.maximum(np.linalg.norm(flat, axis=-1, keepdims=True), 1e-12)
-    angle = np.interp(radius, np.maximum.accumulate(_bent(angles, coefficients)), angles)
-    return flat * np.tan(angle) / radius
+    def _tangential(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        p1, p2 = (0, 0) if self.model == "equidistant" else self._coefficients[2:4]
+        r2, both = x * x + y * y, 2 * (p1 * y + p2 * x)
+        held = np.minimum(self._profile[0][-1] ** 2 / (r2 + 1e-12), 1)
+        return (x * both + p2 * r2) * held, (y * both + p1 * r2) * held

@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import lru_cache
 
+import cv2
 import numpy as np
 
 from .line import Line
@@ -88,9 +89,8 @@ def _solve(
         system[count:, :count] = system[:count, count:].T
         system[count:, count:] = hats.T * total @ hats + steady * basis.widening
         left, right = weights * edges
-        solution = np.linalg.solve(
-            system, np.concatenate([left - right + pull, (left + right) @ hats])
-        )
+        wanted = np.concatenate([left - right + pull, (left + right) @ hats])
+        solution = cv2.solve(system, wanted, flags=cv2.DECOMP_CHOLESKY)[1].ravel()
         shift, half = solution[:count], hats @ solution[count:]
         errors = (edges - half - signs * shift) / tolerance
         weights = found / (1 + errors * errors) ** 2

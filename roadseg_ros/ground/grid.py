@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from .view import Patch
+from .view import CERTAIN, Patch
 
 TILE = 128  # cells a side
 MEMORY = 3.0  # seconds of the best view that a cell can store up, and so that it takes to change
@@ -17,8 +17,7 @@ ACTIVE_TILES = 256
 MAX_TILES = 100_000
 
 Key = tuple[int, int]  # column, row
-_FULL = np.iinfo(np.int16).max
-_RESTORED = np.int16(_FULL // 8)
+_RESTORED = CERTAIN // 8
 
 
 class RoadGrid:
@@ -36,11 +35,12 @@ class RoadGrid:
 
     def add(self, view: Patch, seconds: float) -> None:
         """Count the view's votes as `seconds` of evidence, so that the frame rate has no say."""
-        votes = (view.cells * np.float32(_FULL * min(seconds / MEMORY, 1))).astype(np.int16)
+        share = min(seconds / MEMORY, 1)
         for key, in_tile, in_view in _overlaps(view.corner, view.end):
-            if key in self._active or cv2.countNonZero(votes[in_view]):
+            votes = view.cells[in_view]
+            if key in self._active or cv2.countNonZero(votes):
                 cells = self._activate(key)[in_tile]
-                cv2.add(cells, votes[in_view], cells)
+                cv2.addWeighted(cells, 1, votes, share, 0, cells)
         while len(self._active) > ACTIVE_TILES:
             key, tile = self._active.popitem(last=False)
             self._packed[key] = _pack(tile)
@@ -50,13 +50,13 @@ class RoadGrid:
 
     def read(self, corner: np.ndarray, end: np.ndarray) -> Patch:
         """int8 cells: 1 road, -1 off-road, 0 unseen."""
-        cells = np.zeros((end - corner)[::-1], np.int8)
+        cells = np.zeros((end - corner)[::-1], np.int16)
         for key, in_tile, in_window in _overlaps(corner, end):
             if key in self._active:
-                cells[in_window] = _signs(self._active[key][in_tile])
+                cells[in_window] = self._active[key][in_tile]
             elif key in self._packed:
                 cells[in_window] = _unpack(self._packed[key])[in_tile]
-        return Patch(corner, cells, self.resolution)
+        return Patch(corner, _signs(cells), self.resolution)
 
     def copy(self) -> RoadGrid:
         """A grid that another thread may read while this one grows."""
@@ -67,7 +67,7 @@ class RoadGrid:
 
     def _activate(self, key: Key) -> np.ndarray:
         if key in self._packed:
-            self._active[key] = _unpack(self._packed.pop(key)) * _RESTORED.reshape(1, 1)
+            self._active[key] = _unpack(self._packed.pop(key)).astype(np.int16) * _RESTORED
         elif key not in self._active:
             self._active[key] = np.zeros((TILE, TILE), np.int16)
         self._active.move_to_end(key)

@@ -97,7 +97,7 @@ def _march(
     turned = 0.0
     for _ in range(steps):
         arcs = _ARCS * (scale * cmath.exp(1j * (heading + turned))) + spot
-        under = cv2.remap(middle, arcs[..., None].view(np.float32), None, cv2.INTER_LINEAR)
+        under = cv2.remap(middle, arcs[..., None].view(np.float32), None, cv2.INTER_NEAREST)
         best = (under[..., 0] @ _DISCOUNT - _COSTS).argmax()
         spots += arcs[best, :_STEPS_A_WIDTH].tolist()
         spot, turned = spots[-1], turned + _HEADINGS[best, _STEPS_A_WIDTH]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any
 
 from ..errors import SettingError
@@ -79,7 +80,7 @@ class MapSettings:
     def is_mounted(self) -> bool:
         return self.gimbal != "none" or not math.isnan(self.mount_pitch)
 
-    @property
+    @cached_property
     def mount(self) -> Pose:
         angles = (
             (self.mount_roll, self.mount_pitch, self.mount_yaw) if self.gimbal == "none" else ()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -13,7 +14,9 @@ from .error import GroundError
 from .pose import Pose
 
 MAX_SIDE = 1024  # cells; of a larger view, the part nearest the camera is kept
-LOWEST = 0.5  # metres
+LOWEST, HIGHEST = 0.5, 10_000  # metres
+CERTAIN = 32_767
+_BEST_VOTE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +57,7 @@ def ground_view(
     min_depression: float,
     threshold: float,
 ) -> Patch:
-    """Each cell's vote, float32 from -1 to 1. A view from straight above counts most.
+    """Each cell's vote, int16 up to ±`CERTAIN`. A view from straight above counts most.
 
     probability: uint8, of the camera's size.
     ground: the z of the ground.
@@ -63,6 +66,8 @@ def ground_view(
     height = float(eye.position[2]) - ground
     if height < LOWEST:
         raise GroundError(f"the camera is only {height:.1f} m above the ground")
+    if height > HIGHEST:
+        raise GroundError(f"the camera is {height:.0f} m above the ground: check ground_height")
     reach = height / math.tan(math.radians(min_depression))
     corner, (columns, rows) = _bounds(camera, eye, height, reach, resolution)
     # Only every few cells are projected. Over a twentieth of the height, the rest is linear.
@@ -75,21 +80,28 @@ def ground_view(
     local = (axes[0] * east + (axes[1] * north[:, None] - axes[2] * height)).astype(np.float32)
     pixels = camera.project(np.moveaxis(local, 0, -1)).clip(-30_000, 30_000)
     aside = east * east + (north * north)[:, None]
-    weight = ((height**2 / (height**2 + aside)) ** 2 * (aside < reach**2)).astype(np.float32)
+    weight = (height**2 / (height**2 + aside)) ** 2 * (aside < reach**2)
 
     def fine(coarse: np.ndarray) -> np.ndarray:
-        return cv2.resize(coarse, None, fx=step, fy=step)[step : step + rows, step : step + columns]
+        spread = cv2.resize(coarse, None, fx=step, fy=step)
+        return spread[step : step + rows, step : step + columns]
 
-    across, down = fine(pixels[..., 0]), fine(pixels[..., 1])
     undecided = round(threshold * 255)
-    seen = cv2.remap(probability, across, down, cv2.INTER_LINEAR, borderValue=undecided)
-    return Patch(corner, cv2.multiply(votes_of(seen, threshold), fine(weight)), resolution)
+    seen = cv2.remap(probability, fine(pixels), None, cv2.INTER_NEAREST, borderValue=undecided)
+    weight = fine((weight * CERTAIN).astype(np.int16))
+    votes = cv2.multiply(votes_of(seen, threshold), weight, scale=1 / _BEST_VOTE)
+    return Patch(corner, votes, resolution)
 
 
 def votes_of(probability: np.ndarray, threshold: float) -> np.ndarray:
-    """float32: -1 for a probability of 0, 0 at the threshold and 1 for certain road."""
-    table = np.interp(np.arange(256), (0, round(threshold * 255), 255), (-1, 0, 1))
-    return cv2.LUT(probability, table.astype(np.float32))
+    """int16: 0 at the threshold, rising evenly from a probability of 0 to certain road."""
+    return cv2.LUT(probability, _vote_table(threshold))
+
+
+@lru_cache(maxsize=2)
+def _vote_table(threshold: float) -> np.ndarray:
+    levels = 0, round(threshold * 255), 255
+    return np.interp(np.arange(256), levels, (-_BEST_VOTE, 0, _BEST_VOTE)).astype(np.int16)
 
 
 def _bounds(

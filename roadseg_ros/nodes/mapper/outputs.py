@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+import struct
 from array import array
 
 import numpy as np
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Point, PoseStamped
+from geometry_msgs.msg import Point
 from nav_msgs.msg import OccupancyGrid, Path
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
@@ -25,6 +26,7 @@ from ..stamps import to_stamp
 
 _UNKNOWN = Bearing(*[math.nan] * 5)
 _MAX_PATH_POSES = 100
+_LITTLE_ENDIAN_CDR = b"\0\1\0\0"
 
 
 class Outputs:
@@ -83,19 +85,22 @@ def _road_state(header: Header, answer: Answer) -> RoadState:
     )
 
 
-def _path(header: Header, answer: Answer) -> Path:
-    """Empty if there is no road."""
-    path = Path(header=header)
+def _path(header: Header, answer: Answer) -> bytes:
+    """A Path, empty if there is no road. rclpy would take longer over it than the mapping takes."""
+    poses = np.zeros((0, 7))
     if answer.road and answer.place:
         spacing = max(SPACING, answer.road.bearing.reach / _MAX_PATH_POSES)
         line = answer.road.line.ahead_of(answer.place.drone.position[:2], spacing)
-        for (x, y), heading in zip(line.points.tolist(), line.headings.tolist(), strict=True):
-            pose = PoseStamped(header=header)
-            pose.pose.position = Point(x=x, y=y, z=answer.place.ground)
-            pose.pose.orientation.z = math.sin(heading / 2)
-            pose.pose.orientation.w = math.cos(heading / 2)
-            path.poses.append(pose)
-    return path
+        poses = np.zeros((len(line.points), 7))
+        poses[:, :2], poses[:, 2] = line.points, answer.place.ground
+        poses[:, 5], poses[:, 6] = np.sin(line.headings / 2), np.cos(line.headings / 2)
+    name = header.frame_id.encode() + b"\0"
+    head = struct.pack("<iII", header.stamp.sec, header.stamp.nanosec, len(name)) + name
+    # CDR aligns each number to its own size.
+    body = bytearray(head + bytes(-len(head) % 4) + struct.pack("<I", len(poses)))
+    for pose in poses.astype("<f8"):
+        body += head + bytes(-(len(body) + len(head)) % 8) + pose.tobytes()
+    return _LITTLE_ENDIAN_CDR + body
 
 
 def _outline(header: Header, number: int, polygon: np.ndarray, ground: float) -> Marker:
