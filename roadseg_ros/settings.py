@@ -34,8 +34,12 @@ class Setting:
 
 
 _HS = ("hs",)
+_ADAPTIVE = ("adaptive",)
 _TABLE = (
     Setting("threshold", 0.5, 0.02, 0.98, "The probability above which a pixel is in the mask."),
+    Setting("tolerance", 1.0, 0.5, 3.0, "How far a surface may differ from a sample.", _ADAPTIVE),
+    Setting("context", 1.0, 0.0, 2.0, "How much a pixel's wide surroundings count.", _ADAPTIVE),
+    Setting("steadiness", 0.6, 0.0, 0.9, "How much the frame before counts.", _ADAPTIVE),
     Setting("hue_bins", 100, 2, 256, "The paper's M: histogram bins for hue.", _HS),
     Setting("saturation_bins", 80, 2, 256, "The paper's N: histogram bins for saturation.", _HS),
     Setting("beta", 0.65, 0.0, 3.0, "The paper's beta: larger keeps more pixels.", _HS),

@@ -4,47 +4,52 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
-from ..frame import fitted_size, resized, size_of
+from ..frame import Frame
 from ..model import ModelState
+from .caching import cached_while_alive
+from .colors import color_cells, color_probe
+from .density import count, spread
+from .prior import prior_weight
 
-_BINS = (16, 48, 48)  # L, a, b
-_PROBE_SIDE = 48
+_SHAPE = (16, 64, 64)
+# The share of a frame that is known for full familiarity. Cut-outs show only a part of any scene.
+_ENOUGH = 0.8
+_ENOUGH_FOR_PATCHES = 0.1
 
 
 @dataclass(frozen=True, eq=False)
 class Palette:
-    """`known` marks the Lab cells in or beside which a sampled frame or the prior has colours."""
+    """`known` marks the colours in or beside which a sampled frame or the prior has some."""
 
     known: np.ndarray
+    enough: float
 
     @classmethod
     def of(cls, state: ModelState) -> Palette:
-        frames = {sample.frame for sample in state.samples}
-        groups = [_probe(frame.color) for frame in frames]
-        if state.prior and not any(sample.positive for sample in state.samples):
-            groups += [state.prior.positive.values, state.prior.negative.values]
-        known = np.zeros(_BINS, bool)
-        for colors in groups:
-            shares = np.bincount(_cells(colors), minlength=known.size) / len(colors)
-            known |= shares.reshape(_BINS) > 0.001
-        for axis in range(3):
-            before = np.moveaxis(known, axis, 0).copy()
-            np.moveaxis(known, axis, 0)[1:] |= before[:-1]
-            np.moveaxis(known, axis, 0)[:-1] |= before[1:]
-        return cls(known)
+        cells = [_usual_cells(frame) for frame in {sample.frame for sample in state.samples}]
+        whole = not all(sample.is_patch for sample in state.samples)
+        if state.prior and prior_weight(state.prior, state.samples_for(state.targets[0])):
+            cells += [
+                _repeated(state.prior.positive.values),
+                _repeated(state.prior.negative.values),
+            ]
+            whole = True
+        seen = count(np.concatenate(cells), _SHAPE).clip(0, 1)
+        return cls(spread(seen, 0.6) > 0.01, _ENOUGH if whole else _ENOUGH_FOR_PATCHES)
 
     def familiarity(self, bgr: np.ndarray) -> float:
-        """The share of the image whose colour is known."""
-        return float(self.known.take(_cells(_probe(bgr))).mean())
+        share = self.known.take(color_cells(color_probe(bgr), _SHAPE)).mean()
+        return min(1.0, float(share) / self.enough)
 
 
-def _probe(bgr: np.ndarray) -> np.ndarray:
-    return resized(bgr, fitted_size(size_of(bgr), _PROBE_SIDE)).reshape(-1, 3)
+@cached_while_alive
+def _usual_cells(frame: Frame) -> np.ndarray:
+    return _repeated(color_probe(frame.color))
 
 
-def _cells(colors: np.ndarray) -> np.ndarray:
-    lab = cv2.cvtColor(colors.reshape(1, -1, 3), cv2.COLOR_BGR2Lab)[0]
-    return np.ravel_multi_index(tuple((lab * np.array(_BINS) // 256).T), _BINS)
+def _repeated(colors: np.ndarray) -> np.ndarray:
+    """The cells of the colours, but for those of stray pixels."""
+    cells, counts = np.unique(color_cells(colors, _SHAPE), return_counts=True)
+    return cells[counts >= min(3, counts.max())]

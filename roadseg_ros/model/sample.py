@@ -13,6 +13,7 @@ from .region import Region
 DEFAULT_TARGET = "road"
 COMBINATIONS = ("union", "intersection")
 MAX_TARGET_LENGTH = 64
+_LEAST_SCENE_SIDE = 480
 
 
 def check_target(target: object) -> str:
@@ -48,3 +49,9 @@ class Sample:
     def colors(self) -> np.ndarray:
         """(n, 3) BGR: the marked pixels."""
         return self.region.crop(self.frame.color)[self.region.pixels]
+
+    @property
+    def is_patch(self) -> bool:
+        """Whether the frame is only a cut-out of the surface, and shows no scene around it."""
+        whole = self.region.pixels.shape == self.frame.color.shape[:2]
+        return whole and max(self.frame.size) < _LEAST_SCENE_SIDE and bool(self.region.pixels.all())

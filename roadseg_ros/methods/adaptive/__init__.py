@@ -1,4 +1,4 @@
-"""The default method."""
+"""The default method: histogram back-projection of colour and texture. See docs/adaptive.md."""
 
 from .predictor import fit
 

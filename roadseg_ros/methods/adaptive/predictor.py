@@ -1,51 +1,90 @@
-"""Road where the positives' smoothed colour histogram outweighs the negatives'."""
+"""From a reduced frame to each target's probability."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from ...frame import Frame, fitted_size, resized
+from ...frame import Frame, resized, size_of
 from ...model import ModelState
 from ..familiarity import Palette
 from ..predictor import Memory, Prediction
+from .features import Features, fine_image
+from .learning import learn_surface
+from .lesson import Lesson
+from .light import Light, relit
+from .sensors import Sensor
+from .steadiness import stillness
+from .surface import Surface
+from .thin import ThinRoads
 
-_BINS = (8, 64, 64)
+SHARPNESS = 1.1  # log-odds for each unit of evidence; chosen so that probability is calibrated
 
 
-def _cells(bgr: np.ndarray) -> np.ndarray:
-    luma, red, blue = cv2.split(cv2.cvtColor(bgr, cv2.COLOR_BGR2YCrCb))
-    return (luma >> 5).astype(np.uint16) << 12 | (red >> 2).astype(np.uint16) << 6 | blue >> 2
+@dataclass(frozen=True, eq=False)
+class Target:
+    surface: Surface
+    thin: ThinRoads
+    sensors: Sequence[Sensor]
 
-
-def _density(colors: np.ndarray, counts: np.ndarray | None = None) -> np.ndarray:
-    table = np.bincount(_cells(colors[None])[0], counts, 2**15).reshape(_BINS).astype(np.float32)
-    table = np.stack([cv2.GaussianBlur(plane, (0, 0), 0.8) for plane in table])
-    table = cv2.GaussianBlur(table.reshape(8, -1), (1, 3), 0.7)
-    return table.ravel() / table.sum()
+    def evidence(self, frame: Frame, features: Features) -> np.ndarray:
+        size = size_of(features.small)
+        sensed = sum(
+            sensor.evidence(frame, size) for sensor in self.sensors if sensor.serves(frame)
+        )
+        evidence = self.surface.snapped(self.surface.evidence(features, sensed), features)
+        # Colour alone must not bring back what another sensor has ruled out.
+        return evidence if np.ndim(sensed) else self.thin.added_to(evidence, features)
 
 
 @dataclass(frozen=True, eq=False)
 class AdaptivePredictor:
-    tables: list[np.ndarray]
+    """`targets` has None for one that has no positive sample."""
+
+    targets: Sequence[Target | None]
+    light: Light
     palette: Palette
+    steadiness: float
 
     def predict(self, frame: Frame, memory: Memory) -> Prediction:
-        cells = _cells(resized(frame.color, fitted_size(frame.size, 320)))
-        planes = [cv2.GaussianBlur(table.take(cells), (0, 0), 2) for table in self.tables]
-        return Prediction(planes, self.palette.familiarity(frame.color))
+        fine = fine_image(frame.color)
+        carried = self.steadiness * stillness(fine, memory)
+        memory["light"] = self.light.shift(fine, memory.get("light", np.zeros(3)))
+        features = Features.of(relit(fine, memory["light"]))
+        planes = []
+        for index, target in enumerate(self.targets):
+            if target is None:
+                planes.append(np.zeros_like(features.codes[0]))
+                continue
+            evidence = target.evidence(frame, features)
+            earlier, size = memory.get(f"evidence {index}", evidence), size_of(evidence)
+            evidence += resized(carried, size) * (resized(earlier, size) - evidence)
+            memory[f"evidence {index}"] = evidence
+            planes.append(cv2.convertScaleAbs(255 / (1 + cv2.exp(-SHARPNESS * evidence))))
+        size = max(map(size_of, planes))
+        sensors = [sensor for target in filter(None, self.targets) for sensor in target.sensors]
+        used = sorted({sensor.modality for sensor in sensors if sensor.serves(frame)})
+        familiarity = self.palette.familiarity(features.fine)
+        return Prediction([resized(plane, size) for plane in planes], familiarity, ("color", *used))
 
 
 def fit(state: ModelState) -> AdaptivePredictor:
-    tables = []
-    for target in state.targets:
-        joined = {sign: np.zeros(2**15, np.float32) for sign in (True, False)}
-        for sample in state.samples_for(target):
-            joined[sample.positive] = np.maximum(joined[sample.positive], _density(sample.colors))
-        if (prior := state.prior_for(target)) and not joined[True].any():
-            joined[True] = _density(prior.positive.values, prior.positive.counts)
-            joined[False] += _density(prior.negative.values, prior.negative.counts)
-        tables.append((255 * joined[True] / (joined[True] + joined[False] + 2e-4)).astype(np.uint8))
-    return AdaptivePredictor(tables, Palette.of(state))
+    targets: list[Target | None] = []
+    lessons = []
+    for name in state.targets:
+        samples = state.samples_for(name)
+        if not state.knows(name):
+            targets.append(None)
+            continue
+        lessons.append(Lesson(samples, state.prior_for(name)))
+        thin = ThinRoads.learn(lessons[-1])
+        settings = {name: state.setting(name) for name in ("tolerance", "context")}
+        surface = learn_surface(lessons[-1], breadth=thin.breadth, **settings)
+        sensors = (Sensor.learn(modality, samples) for modality in ("thermal", "depth"))
+        targets.append(Target(surface, thin, list(filter(None, sensors))))
+    scenes = dict.fromkeys(sample.frame for sample in state.samples if not sample.is_patch)
+    light = Light.learn(scenes, lessons[0].bgr(1))
+    return AdaptivePredictor(targets, light, Palette.of(state), state.setting("steadiness"))

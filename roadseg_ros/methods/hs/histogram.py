@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from ...model import Colors, Prior, Sample
+from ..prior import prior_weight
 
 Bins = tuple[int, int]  # the paper's M and N
 
@@ -50,12 +51,13 @@ def learning_steps(
 ) -> Iterator[tuple[str, Sample | None, np.ndarray]]:
     """Yield each operation, its sample and the histogram after it: positives, then negatives.
 
-    The prior stands in for the positives only until there is one.
+    A prior comes first, at the weight that the samples leave it.
     """
     positives = [sample for sample in samples if sample.positive]
     table = np.zeros(bins, np.float32)
-    if prior and not positives:
-        table = subtraction(_of_colors(prior.positive, bins), _of_colors(prior.negative, bins))
+    if prior and (weight := prior_weight(prior, samples)):
+        road, rest = _of_colors(prior.positive, bins), _of_colors(prior.negative, bins)
+        table = weight * subtraction(road, rest)
         yield "prior", None, table
     for sample in positives:
         name = "union" if sample is positives[0] else sample.combine

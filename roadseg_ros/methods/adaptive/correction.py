@@ -1,0 +1,53 @@
+"""Bends a surface's table until each sample comes out as it was marked."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..density import spread
+from .lesson import Lesson
+from .surface import Surface
+
+# The evidence that a positive and a negative sample should have, each on its own side of 0.
+MARGIN = 1.5
+NEG_MARGIN = 0.7
+BOOST = 0.8
+BOOST_SIGMA = 1.3
+BOOST_FLOOR = 0.05
+_RECENT = 0.3  # where samples contradict each other, the latest counts this much more
+_ROUNDS = 3
+
+
+def corrected(surface: Surface, lesson: Lesson) -> Surface:
+    signs = lesson.each_pixel(lesson.signs)
+    recency = lesson.each_pixel(1 + _RECENT * 0.7 ** np.arange(len(lesson.marks))[::-1])
+    marked = spread(lesson.histogram(recency), BOOST_SIGMA) + BOOST_FLOOR / 100
+    margins = np.where(lesson.signs > 0, MARGIN, NEG_MARGIN)
+
+    def scores(surface: Surface) -> np.ndarray:
+        return signs * surface.pixel_evidence(lesson.codes)[0][0]
+
+    score = scores(surface)
+    needed = margins + _handicaps(surface, lesson, lesson.each_mark(score))
+    for _ in range(_ROUNDS):
+        shortfalls = (needed - lesson.each_mark(score)).clip(0, 2.5)
+        if not shortfalls.any():
+            break
+        # Mostly even over a wrong sample, so that its whole look moves and not only its worst pixels.
+        urgency = 0.7 + 0.3 * (lesson.each_pixel(margins) - score).clip(0, 4)
+        push = lesson.histogram(signs * recency * urgency * lesson.each_pixel(shortfalls))
+        surface = replace(surface, table=surface.table + BOOST * spread(push, BOOST_SIGMA) / marked)
+        score = scores(surface)
+    return surface
+
+
+def _handicaps(surface: Surface, lesson: Lesson, own_scores: np.ndarray) -> np.ndarray:
+    """How much each sample's surroundings take from its own evidence."""
+    scores = own_scores.copy()
+    for scene in lesson.scenes:
+        evidence = surface.evidence(scene.features).ravel()
+        for index in scene.members:
+            scores[index] = lesson.signs[index] * evidence[lesson.marks[index].where].mean()
+    return (own_scores - scores).clip(0, 1.5)

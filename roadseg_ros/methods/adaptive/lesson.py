@@ -1,0 +1,88 @@
+"""All that was taught of one target, laid out for learning."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...frame import Frame
+from ...model import Prior, Sample
+from ..density import count
+from ..prior import prior_weight
+from .features import Features
+from .grid import SHAPE, Grid
+from .marks import Marks, features_of, marks_of, marks_of_colors
+
+# Studying a frame takes milliseconds, so only the first and the latest few are studied.
+_FIRST_SCENES, _LATEST_SCENES = 2, 4
+_PRIOR_MASS = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """A sampled frame, whose unmarked rest is learned from too.
+
+    seeds: (h, w) int8, 1 and -1 where samples mark it, the later one on top.
+    members: the lesson's marks that lie in it, by index.
+    """
+
+    features: Features
+    seeds: np.ndarray
+    members: Sequence[int]
+
+
+class Lesson:
+    """The marks of the prior and the samples, oldest first, with their pixels side by side."""
+
+    def __init__(self, samples: Sequence[Sample], prior: Prior | None) -> None:
+        self.marks: list[Marks] = []
+        signs = []
+        if prior and (weight := prior_weight(prior, samples)):
+            for colors, sign in ((prior.positive, 1), (prior.negative, -1)):
+                self.marks.append(marks_of_colors(colors, _PRIOR_MASS * weight))
+                signs.append(sign)
+        members: dict[Frame, list[int]] = {}
+        for sample in samples:
+            if not sample.is_patch:
+                members.setdefault(sample.frame, []).append(len(self.marks))
+            self.marks.append(marks_of(sample))
+            signs.append(1 if sample.positive else -1)
+        self.signs = np.array(signs)
+        self.centres = np.array([marks.centre for marks in self.marks])[self.signs > 0]
+        self.grid = Grid.around(self.centres)
+        self._sizes = np.array([marks.codes.shape[1] for marks in self.marks])
+        self.codes = np.hstack([marks.codes for marks in self.marks])[:, None]
+        self.cells = self.grid.cells(self.codes)
+        self._weights = self.each_pixel(np.array([m.mass for m in self.marks]) / self._sizes)
+        frames = list(members)
+        studied = frames[:_FIRST_SCENES] + frames[_FIRST_SCENES:][-_LATEST_SCENES:]
+        self.scenes = [self._scene(frame, members[frame]) for frame in studied]
+
+    def each_pixel(self, of_marks: np.ndarray) -> np.ndarray:
+        """One value a mark, repeated for each of its pixels."""
+        return np.repeat(of_marks, self._sizes)
+
+    def each_mark(self, of_pixels: np.ndarray) -> np.ndarray:
+        """One value a pixel, averaged over each mark."""
+        starts = np.cumsum(self._sizes) - self._sizes
+        return np.add.reduceat(of_pixels.ravel(), starts) / self._sizes
+
+    def histogram(self, of_pixels: np.ndarray) -> np.ndarray:
+        """The marked pixels' values, summed by cell and weighted by their marks' masses."""
+        return count(self.cells, SHAPE, self._weights * of_pixels)
+
+    def bgr(self, sign: int) -> np.ndarray:
+        """(n, 3): the colours of all positives, or of all negatives."""
+        chosen = [
+            marks.bgr for marks, own in zip(self.marks, self.signs, strict=True) if own == sign
+        ]
+        return np.concatenate([np.zeros((0, 3), np.uint8), *chosen])
+
+    def _scene(self, frame: Frame, members: list[int]) -> Scene:
+        features = features_of(frame)
+        seeds = np.zeros(features.codes.shape[1:], np.int8)
+        for index in members:
+            seeds.flat[self.marks[index].where] = self.signs[index]
+        return Scene(features, seeds, members)

@@ -1,0 +1,86 @@
+"""The marked pixels of a sample or a prior, in the codes of `Features`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from weakref import WeakKeyDictionary
+
+import cv2
+import numpy as np
+
+from ...frame import Frame, size_of
+from ...model import Colors, Region, Sample
+from ..colors import color_codes
+from .features import Features, fine_image, region_at
+
+_MOST_PIXELS = 1024
+_USUAL_AREA = 64  # of a box, on the small grid
+# The texture codes that are assumed where only colours are known: smooth to lightly worn paving.
+_USUAL_GRAIN = (15, 70)
+_USUAL_ROUGHNESS = 35
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """codes: (5, n) uint8. bgr: (m, 3), finer pixels with nothing erased.
+
+    mass: how much it counts; a large region counts for more than a box, but not by its area.
+    where: its flat indices on the small grid of its frame, if it has one.
+    """
+
+    codes: np.ndarray
+    bgr: np.ndarray
+    mass: float = 1.0
+    where: np.ndarray | None = None
+
+    @cached_property
+    def centre(self) -> np.ndarray:
+        return np.median(self.codes, axis=1)
+
+
+# By region, because a sample of one target is made anew as a negative of the next.
+_marks: WeakKeyDictionary[Region, Marks] = WeakKeyDictionary()
+
+
+@lru_cache(8)
+def features_of(frame: Frame) -> Features:
+    return Features.of(fine_image(frame.color))
+
+
+def marks_of(sample: Sample) -> Marks:
+    marks = _marks.get(sample.region)
+    if marks is None:
+        marks = _marks[sample.region] = _of_patch(sample) if sample.is_patch else _of_region(sample)
+    return marks
+
+
+def marks_of_colors(colors: Colors, mass: float) -> Marks:
+    """An even draw from a prior's histogram."""
+    totals = np.cumsum(colors.counts, dtype=np.float64)
+    draws = np.linspace(0, totals[-1], 8 * _MOST_PIXELS, endpoint=False)
+    return _without_texture(colors.values[np.searchsorted(totals, draws, side="right")], mass)
+
+
+def _of_region(sample: Sample) -> Marks:
+    features = features_of(sample.frame)
+    mask = sample.region.mask(size_of(sample.frame.color))
+    where = np.flatnonzero(region_at(mask, size_of(features.small)))
+    codes = features.codes.reshape(len(features.codes), -1)[:, _thinned(where)]
+    bgr = _thinned(features.fine[region_at(mask, size_of(features.fine))])
+    return Marks(codes, bgr, (len(where) / _USUAL_AREA) ** 0.5, where)
+
+
+def _of_patch(sample: Sample) -> Marks:
+    """A cut-out's scale is unknown, so its texture says nothing."""
+    return _without_texture(_thinned(cv2.blur(sample.frame.color, (5, 5)).reshape(-1, 3)), 1.0)
+
+
+def _without_texture(bgr: np.ndarray, mass: float) -> Marks:
+    grain = np.random.RandomState(0).randint(*_USUAL_GRAIN, len(bgr))
+    codes = np.vstack([color_codes(bgr[None])[:, 0], grain, np.full(len(bgr), _USUAL_ROUGHNESS)])
+    return Marks(codes.astype(np.uint8), bgr, mass)
+
+
+def _thinned(rows: np.ndarray) -> np.ndarray:
+    return rows[np.linspace(0, len(rows) - 1, min(len(rows), _MOST_PIXELS)).astype(int)]

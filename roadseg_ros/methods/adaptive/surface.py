@@ -1,0 +1,68 @@
+"""What a target's surface looks like, and the evidence for it in a frame.
+
+Evidence is float32 on the small grid: above 0 for the target, below 0 against.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from .edges import flood_vote
+from .features import ROUGHNESS, Features
+from .grid import Grid
+
+NEAR = 0.68  # the weight of the same surface nearby
+WIDE = 0.3  # the weight of the surroundings, whatever they are
+WIDE_SIDE = 25
+WIDE_ROUGH = 0.7  # rough surroundings count against a pixel by this much more
+_WIDE_LIMITS = -2.4, 2.0
+FLOOD = 1.0
+NARROW_FLOOD = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """table: the evidence of each cell of `grid`.
+
+    rough: (256,) what each roughness code takes from it.
+    strictness: by cell, how much of that applies; little where a rough positive was marked.
+    rows: (n, 1) evidence by height in the frame.
+    breadth: 0 for a narrow or small target, 1 for one that fills its surroundings.
+    """
+
+    grid: Grid
+    table: np.ndarray
+    rough: np.ndarray
+    strictness: np.ndarray
+    rows: np.ndarray
+    breadth: float
+    context: float
+
+    def pixel_evidence(self, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each pixel's own evidence, and the penalty for roughness that is part of it."""
+        cells = self.grid.cells(codes)
+        penalty = cv2.LUT(codes[ROUGHNESS], self.rough) * self.strictness.take(cells)
+        return self.table.take(cells) - penalty, penalty
+
+    def evidence(self, features: Features, sensed: np.ndarray | float = 0.0) -> np.ndarray:
+        """With its neighbours' say. `sensed` is what other sensors add to each pixel's own."""
+        own, penalty = self.pixel_evidence(features.codes)
+        own += sensed
+        near = (NEAR + WIDE * (1 - self.breadth)) * features.smooth(own)
+        wide = surroundings(own - WIDE_ROUGH * penalty).clip(*_WIDE_LIMITS)
+        return (
+            near + WIDE * self.context * self.breadth * wide + cv2.resize(self.rows, (1, len(own)))
+        )
+
+    def snapped(self, evidence: np.ndarray, features: Features) -> np.ndarray:
+        """With doubtful areas given to whichever sure area no edge parts them from."""
+        weight = NARROW_FLOOD + (FLOOD - NARROW_FLOOD) * self.breadth
+        return evidence + weight * flood_vote(evidence, features.small)
+
+
+def surroundings(values: np.ndarray) -> np.ndarray:
+    window = WIDE_SIDE, WIDE_SIDE
+    return cv2.blur(cv2.blur(values, window), window)
