@@ -18,7 +18,6 @@ from roadseg_ros import Model
 from roadseg_ros.nodes.harness import (
     image_message,
     stay_on_loopback,
-    use_large_image_profile,
     wait_until,
 )
 from roadseg_ros.nodes.harness.graph import make_qos
@@ -30,12 +29,10 @@ STAMP = struct.Struct("<iI")
 
 @contextmanager
 def bench(*, profile=True):
-    """A private ROS_HOME and domain, with the large-image profile or the default transport."""
-    stay_on_loopback()
+    """A private ROS_HOME and domain, and for the camera the large-image profile or none."""
+    stay_on_loopback(large_images=profile)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["ROS_HOME"] = folder
-        if profile:
-            use_large_image_profile(Path(folder))
         yield Path(folder)
 
 
@@ -68,12 +65,20 @@ class Feed:
         self._camera = graph.publisher(
             type(messages[0]), topic, wait=False, reliable=reliable, depth=2
         )
-        self._sent = 0
+        self._node, self._readers, self._sent = graph.node, [], 0
         self.ages = {name: [] for name in outputs}
         for name, ages in self.ages.items():
             kind = {"status": Status, "overlay/compressed": CompressedImage}.get(name, Image)
             hear = partial(self._hear, ages)
-            graph.node.create_subscription(kind, f"roadseg/{name}", hear, make_qos(), raw=True)
+            reader = graph.node.create_subscription(
+                kind, f"roadseg/{name}", hear, make_qos(), raw=True
+            )
+            self._readers.append(reader)
+
+    def close(self):
+        self._node.destroy_publisher(self._camera)
+        for reader in self._readers:
+            self._node.destroy_subscription(reader)
 
     @classmethod
     def of_flight(cls, graph, size=FULL_HD, **options):

@@ -48,7 +48,7 @@ class Spinner(SingleThreadedExecutor):
 
     def stop(self) -> None:
         self._stopping.set()
-        self.wake()
+        self.create_task(lambda: None)  # Unlike `wake`, a task ends `spin_once`.
         self._spinning_thread.join()
         self.shutdown()
 

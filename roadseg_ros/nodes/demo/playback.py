@@ -22,7 +22,7 @@ from ...media.pictures import write_picture
 from ...media.recording import Recording, Shot
 from ...media.video import VideoWriter
 from ...srv import SaveModel
-from ..harness import Drone, Graph, stay_on_loopback, use_large_image_profile
+from ..harness import Drone, Graph, stay_on_loopback
 from .generated import Truth
 from .operators import Box, Operator
 
@@ -73,7 +73,6 @@ def _drone(model: str) -> Iterator[Drone]:
     """The node's edits go to a folder of its own, so the user's ROS_HOME is left alone."""
     with tempfile.TemporaryDirectory() as home:
         stay_on_loopback()
-        use_large_image_profile(Path(home))
         with Graph() as graph:
             outputs = ("mask", "probability", "overlay")
             yield Drone(graph, outputs, parameters={"model": model}, environment={"ROS_HOME": home})

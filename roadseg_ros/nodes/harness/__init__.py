@@ -2,8 +2,8 @@
 
 from .drone import Drone
 from .graph import Graph
-from .loopback import stay_on_loopback, use_large_image_profile
-from .messages import compressed_message, image_message
+from .loopback import stay_on_loopback
+from .messages import compressed_message, image_message, raw_message
 from .process import NodeProcess
 from .waiting import wait_until
 
@@ -13,7 +13,7 @@ __all__ = [
     "NodeProcess",
     "compressed_message",
     "image_message",
+    "raw_message",
     "stay_on_loopback",
-    "use_large_image_profile",
     "wait_until",
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,6 +14,7 @@ from sensor_msgs.msg import CompressedImage, Image, RegionOfInterest
 from ...media.encodings_raw import unpack
 from ...msg import Status
 from ...srv import AddSample
+from ..segmenter.stream import REFUSAL
 from .graph import Graph
 from .messages import image_message
 from .waiting import wait_until
@@ -33,20 +35,23 @@ class Drone:
             for name in ("status", *outputs)
         }
         self._camera: Any = None
-        self._is_connected = False
         self.restart()
 
-    def restart(self, **options: Any) -> None:
-        self._options |= options
-        self.process = self.graph.start("segmenter", **self._options)
+    def restart(self) -> None:
+        self.process = self.graph.start(**{"executable": "segmenter", **self._options})
+        self.reconnected()
+
+    def reconnected(self) -> Drone:
+        """After a change at either end, the next frame is repeated until it is answered."""
         self._is_connected = False
+        return self
 
     def show(self, image: Any, stamp: float | None = None, camera: Any = None) -> dict[str, Any]:
         """Publish an array or a message, and give each output's answer: planes as arrays."""
         if isinstance(image, np.ndarray):
             image = image_message(image, time.time() if stamp is None else stamp)
         if camera is None:
-            camera = self._camera = self._camera or self.graph.publisher(Image, "image")
+            camera = self._camera = self._camera or self.graph.publisher(Image, "image", wait=False)
         if not self._is_connected:
             self._connect(camera, image)
         answers = self._exchange(camera, image)
@@ -65,12 +70,13 @@ class Drone:
 
     def _connect(self, camera: Any, image: Any) -> None:
         """Each end of a topic discovers the other in its own time. Only an answer proves both."""
+        patience = (0.1 * 1.2**attempt for attempt in itertools.count())
 
         def is_answered() -> bool:
             if self.process.process.poll() is not None:
                 raise ChildProcessError(f"the node has ended: {self.process.output.strip()}")
             with suppress(TimeoutError):
-                return bool(self._exchange(camera, image, timeout=0.5))
+                return bool(self._exchange(camera, image, timeout=next(patience)))
             return False
 
         wait_until(is_answered, "the node's first answer")
@@ -90,7 +96,7 @@ class Drone:
                 for message in list(messages)
                 if message.header == image.header
             }
-            is_refused = "status" in found and found["status"].reason.startswith("bad frame")
+            is_refused = "status" in found and found["status"].reason.startswith(REFUSAL)
             return found if is_refused or len(found) == len(self.heard) else None
 
         return wait_until(answers, "the answer to a frame", **patience)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 import threading
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,9 @@ from rcl_interfaces.srv import GetParameters, SetParameters
 from rclpy.parameter import Parameter, parameter_value_to_python
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
+from ...model import ModelState
+from ...srv import GetModel
+from ..model_transfer import ModelMirror
 from ..spinner import Spinner
 from .process import NodeProcess
 from .waiting import PATIENCE, wait_until
@@ -85,6 +89,9 @@ class Graph:
         if not future.done() and not answered.wait(timeout):
             raise TimeoutError(f"{name} did not answer within {timeout:g} s")
         return future.result()
+
+    def fetch_model(self, node: str = "roadseg") -> ModelState:
+        return ModelMirror(partial(self.send, GetModel, f"{node}/get_model")).fetch()
 
     def set_parameter(self, node: str, name: str, value: Any) -> Any:
         """The node's SetParametersResult."""

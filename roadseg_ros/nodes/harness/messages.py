@@ -9,6 +9,7 @@ import numpy as np
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
+from ...media.encodings_raw import RawImage
 from ..stamps import to_stamp
 
 _PLANE_ENCODINGS = {"uint8": "mono8", "uint16": "mono16", "float32": "32FC1"}
@@ -16,14 +17,15 @@ _PLANE_ENCODINGS = {"uint8": "mono8", "uint16": "mono16", "float32": "32FC1"}
 
 def image_message(pixels: np.ndarray, stamp: float = 0.0, encoding: str = "") -> Image:
     """By default, three channels are bgr8 and one is mono8, mono16 or 32FC1."""
-    return Image(
-        header=Header(stamp=to_stamp(stamp), frame_id="camera"),
-        height=pixels.shape[0],
-        width=pixels.shape[1],
-        encoding=encoding or ("bgr8" if pixels.ndim == 3 else _PLANE_ENCODINGS[pixels.dtype.name]),
-        step=pixels[0].nbytes,
-        data=array("B", pixels.tobytes()),
-    )
+    encoding = encoding or ("bgr8" if pixels.ndim == 3 else _PLANE_ENCODINGS[pixels.dtype.name])
+    height, width = pixels.shape[:2]
+    image = RawImage(height, width, encoding, 0, pixels[0].nbytes, pixels.tobytes())
+    return raw_message(image, stamp)
+
+
+def raw_message(image: RawImage, stamp: float = 0.0) -> Image:
+    fields = vars(image) | {"data": array("B", image.data)}
+    return Image(header=Header(stamp=to_stamp(stamp), frame_id="camera"), **fields)
 
 
 def compressed_message(bgr: np.ndarray, stamp: float = 0.0, codec: str = "jpeg") -> CompressedImage:

@@ -29,6 +29,7 @@ class NodeProcess:
         *,
         namespace: str = "/",
         parameters: Mapping[str, Any] | None = None,
+        parameter_file: Path | None = None,
         remap: Mapping[str, str] | None = None,
         environment: Mapping[str, str] | None = None,
         wrapper: Sequence[str] = (),
@@ -37,6 +38,8 @@ class NodeProcess:
         command = [*wrapper, sys.executable, str(program), "--ros-args"]
         for name, target in {"__ns": namespace, **(remap or {})}.items():
             command += ["-r", f"{name}:={target}"]
+        if parameter_file:
+            command += ["--params-file", str(parameter_file)]
         for name, value in (parameters or {}).items():
             command += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
         self._output = tempfile.TemporaryFile()  # noqa: SIM115

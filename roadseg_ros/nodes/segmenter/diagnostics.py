@@ -75,6 +75,8 @@ class Diagnostics:
 def _stream_problems(stream: Stream, period: Period) -> Iterator[Problem]:
     if time.monotonic() - stream.health.last_arrival > _SILENCE_SECONDS:
         yield "silence", ERROR, stream.intake.subscriptions["image"].explain_silence()
+    if time.monotonic() - stream.health.busy_since > _SILENCE_SECONDS:
+        yield "stall", ERROR, f"a frame is still being segmented after {_SILENCE_SECONDS} s"
     for kind, text in period.problems.items():
         yield kind, ERROR if kind == "image" else WARN, text
     if period.ages and abs(fmean(period.ages)) > _OLD_FRAME_SECONDS:

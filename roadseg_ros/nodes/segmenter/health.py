@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 import time
 from collections import Counter, deque
@@ -32,6 +33,7 @@ class Health:
     def __init__(self) -> None:
         self.totals: Counter[str] = Counter()
         self.last_arrival = time.monotonic()
+        self.busy_since = math.inf
         self._lock = threading.Lock()
         self._period = Period()
 

@@ -7,10 +7,8 @@ from typing import NamedTuple
 from ...errors import SampleError
 from ...frame import Frame
 
-SECONDS = 10
-MAX_FRAMES = 100
-# Kept frames lie at most this share of their age apart.
-_SPACING = 1 / 12
+MAX_FRAMES = 48
+_WINDOW = 10 * 10**9
 # A viewer may have shown a frame that the node dropped.
 _SLACK = 250_000_000
 
@@ -31,16 +29,18 @@ class FrameHistory:
 
     def add(self, now: int, frame: Frame) -> None:
         """When time repeats or goes back, the frames that the new one overtakes are forgotten."""
-        earlier = [entry for entry in self._kept if entry.nanoseconds < now]
-        kept = [StampedFrame(now, frame)]
-        while earlier and len(kept) < MAX_FRAMES and now - kept[-1].nanoseconds < SECONDS * 10**9:
-            entry = earlier.pop()
-            gap_without = kept[-1].nanoseconds - earlier[-1].nanoseconds if earlier else None
-            if gap_without is None or gap_without > (now - entry.nanoseconds) * _SPACING:
-                kept.append(entry)
-        if now - kept[-1].nanoseconds > (SECONDS + 1) * 10**9:
-            kept.pop()
-        self._kept = tuple(reversed(kept))
+        kept = [
+            *(entry for entry in self._kept if entry.nanoseconds < now),
+            StampedFrame(now, frame),
+        ]
+        # One frame from just beyond the window stays, so that all of the window is covered.
+        while len(kept) > 1 and (
+            now - kept[1].nanoseconds >= _WINDOW or now - kept[0].nanoseconds > 1.3 * _WINDOW
+        ):
+            del kept[0]
+        if len(kept) > MAX_FRAMES:
+            del kept[min(range(1, len(kept) - 1), key=lambda index: _gap_without(kept, index))]
+        self._kept = tuple(kept)
 
     def clear(self) -> None:
         self._kept = ()
@@ -57,12 +57,15 @@ class FrameHistory:
             return kept[-1]
         nearest = min(kept, key=lambda entry: abs(entry.nanoseconds - nanoseconds))
         age = max(0, kept[-1].nanoseconds - nanoseconds)
-        if (
-            abs(nearest.nanoseconds - nanoseconds)
-            > _SLACK + min(age, SECONDS * 10**9) * _SPACING / 2
-        ):
+        if abs(nearest.nanoseconds - nanoseconds) > _SLACK + min(age, _WINDOW) / 10:
             raise SampleError(
                 f"no frame is kept near the stamp {nanoseconds / 1e9:.3f}: the node has"
                 f" {kept[0].nanoseconds / 1e9:.3f} to {kept[-1].nanoseconds / 1e9:.3f}"
             )
         return nearest
+
+
+def _gap_without(kept: list[StampedFrame], index: int) -> float:
+    """The gap that dropping a frame would leave, as a share of its age."""
+    gap = kept[index + 1].nanoseconds - kept[index - 1].nanoseconds
+    return gap / (kept[-1].nanoseconds - kept[index].nanoseconds)

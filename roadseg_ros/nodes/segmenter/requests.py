@@ -16,7 +16,17 @@ from .registration import registered
 from .table import SENSORS
 
 
-def frame_of(
+def add_sample_arguments(
+    request: AddSample.Request, history: FrameHistory, parameters: Parameters
+) -> tuple[int, dict[str, Any]]:
+    """The stamp of the frame that is used, and the keywords for `Model.add_sample`."""
+    region = _region(request)
+    stamp, frame = _frame(request, history, parameters)
+    named = {name: text for name in ("target", "combine") if (text := getattr(request, name))}
+    return stamp, {"image": frame, "positive": request.positive, **region, **named}
+
+
+def _frame(
     request: AddSample.Request, history: FrameHistory, parameters: Parameters
 ) -> StampedFrame:
     images = _own_images(request)
@@ -36,8 +46,7 @@ def frame_of(
     return StampedFrame(stamp, Frame(color, **planes, stamp=stamp / 1e9))
 
 
-def region_of(request: AddSample.Request) -> dict[str, Any]:
-    """Keywords for `Model.add_sample`."""
+def _region(request: AddSample.Request) -> dict[str, Any]:
     region: dict[str, Any] = {}
     roi = request.roi
     if any(box := (roi.x_offset, roi.y_offset, roi.width, roi.height)):

@@ -12,7 +12,6 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 
 from ...errors import ModelError, RoadsegError
 from ...model import Model
-from ...model.sample import DEFAULT_TARGET
 from ...msg import ModelInfo
 from ...settings import SETTINGS
 from ...srv import AddSample, EditModel, GetModel, LoadModel, RemoveSample, SaveModel
@@ -22,7 +21,7 @@ from ..stamps import exact_stamp
 from .editor import Editor
 from .history import FrameHistory
 from .model_info import model_info
-from .requests import frame_of, region_of
+from .requests import add_sample_arguments
 
 Handler = Callable[[Editor, Any], Any]
 
@@ -89,14 +88,9 @@ class Services:
         )
 
     def _add_sample(self, editor: Editor, request: Any) -> Any:
-        region = region_of(request)
-        stamp, frame = frame_of(request, self._history, self._parameters)
-        target, combine = request.target or DEFAULT_TARGET, request.combine or "union"
-        sample_id = editor.edit(
-            lambda model: model.add_sample(
-                frame, **region, positive=request.positive, target=target, combine=combine
-            )
-        )
+        stamp, arguments = add_sample_arguments(request, self._history, self._parameters)
+        sample_id = editor.edit(lambda model: model.add_sample(**arguments))
+        target = editor.model.samples[-1].target
         sign = "positive" if request.positive else "negative"
         message = (
             f"added {sign} sample {sample_id} of {target!r} from the frame at {stamp / 1e9:.3f}"

@@ -22,6 +22,7 @@ from .intake import Arrival, Intake
 from .outputs import Outputs
 from .registration import registered
 
+REFUSAL = "frame refused"
 # With no reader, a frame is still segmented this often, to keep the diagnostics true.
 _UNREAD_PERIOD = 0.5
 
@@ -51,13 +52,15 @@ class Stream:
 
     def _run(self) -> None:
         while arrival := self.intake.mailbox.take():
+            self.health.busy_since = time.monotonic()
             try:
                 self._process(arrival)
             except RoadsegError as error:
-                self._refuse(arrival, f"bad frame: {error}")
+                self._refuse(arrival, f"{REFUSAL}: {error}")
             except Exception as error:
                 self._node.get_logger().error(traceback.format_exc(), throttle_duration_sec=5)
-                self._refuse(arrival, f"the frame could not be segmented: {error!r:.200}")
+                self._refuse(arrival, f"{REFUSAL}: {error!r:.200}")
+            self.health.busy_since = math.inf
             del arrival  # The next message can then reuse this one's memory.
 
     def _refuse(self, arrival: Arrival, reason: str) -> None:
