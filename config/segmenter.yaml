@@ -59,6 +59,15 @@
     ## The probability above which a pixel is in the mask. (0.02 to 0.98)
     # threshold: 0.5
 
+    ## How far a surface may differ from a sample. (0.5 to 3)
+    # tolerance: 1.0
+
+    ## How much a pixel's wide surroundings count. (0 to 2)
+    # context: 1.0
+
+    ## How much the frame before counts. (0 to 0.9)
+    # steadiness: 0.6
+
     ## The paper's M: histogram bins for hue. (2 to 256)
     # hue_bins: 100
 
