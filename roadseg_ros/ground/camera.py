@@ -78,7 +78,9 @@ class Camera:
             scale = self._radial(np.clip(x * x + y * y, 1e-12, self._profile[0][-1] ** 2))
             shift_x, shift_y = self._tangential(x, y)
             x, y = x * scale + shift_x, y * scale + shift_y
-        return np.stack([x * self.focal[0] + self.centre[0], y * self.focal[1] + self.centre[1]], -1)
+        return np.stack(
+            [x * self.focal[0] + self.centre[0], y * self.focal[1] + self.centre[1]], -1
+        )
 
     @cached_property
     def border(self) -> np.ndarray:

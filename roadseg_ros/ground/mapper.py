@@ -118,7 +118,7 @@ class Mapper:
     def _lacks_something(self, frame: _Waiting) -> bool:
         if self.settings.use_status and frame.stamp not in self._distrust:
             return True
-        return self._rig.is_behind(frame.stamp / 1e9 - self.settings.image_delay, self.settings)
+        return self._rig.is_behind(frame.stamp / 10**9 - self.settings.image_delay, self.settings)
 
     def _answer(self, frame: _Waiting) -> Answer:
         settings, stamp = self.settings, frame.stamp
@@ -128,7 +128,7 @@ class Mapper:
         if distrust and settings.use_status:
             return Answer(stamp, distrust)
         try:
-            place = self._rig.place(stamp / 1e9 - settings.image_delay, settings)
+            place = self._rig.place(stamp / 10**9 - settings.image_delay, settings)
             camera = self._camera(size_of(frame.probability))
             self._check_continuity(place)
             road = self.map.update(frame.probability, camera, place, settings)

@@ -24,7 +24,7 @@ def nanoseconds(header: Any) -> int:
 
 
 def seconds(header: Any) -> float:
-    return nanoseconds(header) / 1e9
+    return nanoseconds(header) / 10**9
 
 
 def read_probability(image: Any) -> np.ndarray:
