@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import NoReturn
 
+import cv2
+
 from ..errors import RoadsegError
 from .console import say, showing_warnings
 
@@ -37,7 +39,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # FFmpeg would print its own account of a damaged video beside ours.
+    # OpenCV and FFmpeg would print their own accounts of a damaged video beside ours.
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

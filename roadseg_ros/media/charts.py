@@ -35,9 +35,10 @@ def sample_picture(sample: Sample, size: Size) -> np.ndarray:
 
 def outline_sample(picture: np.ndarray, sample: Sample, color: Color) -> None:
     """Trace the region on `picture`, which is its frame at any size."""
-    marked = sample.region.mask(size_of(sample.frame.color)).view(np.uint8)
-    marked = (resized(marked * np.uint8(255), size_of(picture)) > 127).view(np.uint8)
-    contours, _ = cv2.findContours(marked, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    scale = np.divide(size_of(picture), size_of(sample.frame.color))
+    x, y, width, height = np.rint(sample.region.box * np.tile(scale, 2)).astype(int).tolist()
+    marked = resized(sample.region.pixels * np.uint8(255), (width, height)) >> 7
+    contours, _ = cv2.findContours(marked, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE, offset=(x, y))
     for ink, thickness in (((0, 0, 0), 4), (color, 2)):
         cv2.drawContours(picture, contours, -1, ink, thickness, cv2.LINE_AA)
 

@@ -112,7 +112,8 @@ def _opened(path: Path, data: bytes | None = None) -> Iterator[Image.Image]:
         with Image.open(path if data is None else io.BytesIO(data), formats=_FORMATS) as picture:
             check_size(*picture.size)
             picture.load()
-            turned = picture.getexif().get(_EXIF_ORIENTATION, 1) != 1
+            # Pillow has turned a TIFF in loading it.
+            turned = picture.format != "TIFF" and picture.getexif().get(_EXIF_ORIENTATION, 1) != 1
             upright = ImageOps.exif_transpose(picture) if turned else picture
             upright.format = picture.format
             yield upright

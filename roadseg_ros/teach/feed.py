@@ -12,7 +12,7 @@ from ..errors import MediaError
 from ..frame import Frame, fitted_size, resized
 from ..media.recording import Recording, Shot
 
-PICTURE_SIDE = 1600
+PICTURE_SIDE = 1280
 _LONGEST_SKIP = 8
 
 

@@ -78,6 +78,8 @@ class Session:
 
     def edit(self, action: str, request: Request) -> dict[str, Any]:
         message = ""
+        if self._survey:
+            self._survey.hold_off()
         if action == "add":
             self._add(request)
         elif action == "remove":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from itertools import pairwise
 
@@ -20,8 +21,8 @@ from ..segmenter import Segmenter
 _log = logging.getLogger(__name__)
 
 STOPS = 96
-# After an edit, the processor first belongs to the picture that the user is waiting for.
-_PAUSE = 0.25
+_IDLE_SECONDS = 0.1
+_HOLD_SECONDS = 0.4
 
 
 def doubt(result: Result) -> float:
@@ -43,6 +44,7 @@ class Survey:
         self._stops = [int((start + end) / 2) for start, end in pairwise(edges)]
         self._frames: dict[int, Frame | None] = {}
         self._scores: dict[int, tuple[ModelState, float | None]] = {}
+        self.hold_off()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -58,6 +60,10 @@ class Survey:
             "done": current == len(self._stops),
         }
 
+    def hold_off(self) -> None:
+        """Leave the processor to the edit that the user is waiting for."""
+        self._held_until = time.monotonic() + _HOLD_SECONDS
+
     def close(self) -> None:
         self._stopping.set()
         self._thread.join()
@@ -65,17 +71,14 @@ class Survey:
     def _run(self) -> None:
         # By the bits of their places read backwards, the first few stops span the whole strip.
         places = sorted(range(len(self._stops)), key=lambda place: f"{place:08b}"[::-1])
-        surveyed = None
-        while not self._stopping.wait(_PAUSE):
+        stops = [self._stops[place] for place in places]
+        while not self._stopping.is_set():
             state = self._state()
-            if state is surveyed or self._stopping.wait(_PAUSE):
-                continue
-            for stop in (self._stops[place] for place in places):
-                if self._stopping.is_set() or self._state() is not state:
-                    break
-                self._scores[stop] = state, self._score(stop, state)
+            stale = (stop for stop in stops if self._scores.get(stop, (None,))[0] is not state)
+            if time.monotonic() < self._held_until or (stop := next(stale, None)) is None:
+                self._stopping.wait(_IDLE_SECONDS)
             else:
-                surveyed = state
+                self._scores[stop] = state, self._score(stop, state)
 
     def _score(self, stop: int, state: ModelState) -> float | None:
         try:

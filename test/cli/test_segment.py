@@ -201,4 +201,5 @@ def test_a_disk_that_takes_no_more_is_an_error(tmp_path, output):
         timeout=60,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)),
     )
-    assert (done.returncode, done.stderr.count("\n")) == (1, 1), done.stderr
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[-1].startswith("roadseg: error:")

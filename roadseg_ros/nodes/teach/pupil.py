@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import logging
 import threading
-from dataclasses import replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
 from ...errors import ModelError, SampleError
-from ...model import ModelState, Sample
+from ...methods import predictor_for
+from ...model import Model, ModelState, Sample
 from ...msg import ModelInfo
 from ...srv import AddSample, EditModel, GetModel, RemoveSample, SaveModel
 from ...teach.feed import Still
@@ -58,7 +60,13 @@ class NodePupil:
         assert isinstance(still, LiveStill)
         region = image_message(mask.astype(np.uint8))
         request = AddSample.Request(positive=positive, target=target, mask=region, **still.images())
-        self._edit("add_sample", request)
+        # Fitted here while the node fits its own, and used if the node's turns out the same.
+        expected = Model.from_state(self._state)
+        expected.add_sample(still.frame, mask=mask, positive=positive, target=target)
+        with ThreadPoolExecutor(1) as fitter:
+            if not expected.state.is_empty:
+                fitter.submit(predictor_for, expected.state)
+            self._edit("add_sample", request, expected.state)
 
     def remove(self, sample_id: int) -> None:
         self._edit("remove_sample", RemoveSample.Request(id=sample_id))
@@ -80,11 +88,10 @@ class NodePupil:
             raise SampleError(reply.message)
         return reply
 
-    def _edit(self, service: str, request: Any) -> None:
-        reply = self._call(service, request)
+    def _edit(self, service: str, request: Any, expected: ModelState | None = None) -> None:
         with self._mirroring:
-            if self._state.revision != reply.revision:
-                self._fetch()
+            self._call(service, request)
+            self._fetch(expected or self._state)
 
     def _hear(self, info: ModelInfo) -> None:
         self._info = info
@@ -97,37 +104,39 @@ class NodePupil:
             try:
                 with self._mirroring:
                     if _outline(self._info) != _outline(self._state):
-                        self._fetch()
+                        self._fetch(self._state)
             except ModelError as error:
                 if not self._closed.wait(_RETRY_SECONDS):
                     _log.warning("cannot fetch the node's model: %s", error)
                     self._announced.set()
 
-    def _fetch(self) -> None:
-        """Samples that were here already stay, and with them what was computed from them."""
-        state, earlier = self._mirror.fetch(), {s.id: s for s in self._state.samples}
+    def _fetch(self, known: ModelState) -> None:
+        """What is equal in `known` is kept, and with it whatever was computed from it."""
+        state, earlier = self._mirror.fetch(), {s.id: s for s in known.samples}
         kept = (earlier[s.id] if _is_same(s, earlier.get(s.id)) else s for s in state.samples)
-        self._state = replace(state, samples=tuple(kept))
+        state = replace(state, samples=tuple(kept))
+        self._state = known if _content(state) == _content(known) else state
 
 
 def _outline(model: Any) -> tuple[int, str, list[int]]:
     return model.revision, model.method, [sample.id for sample in model.samples]
 
 
-def _is_same(sample: Sample, other: Sample | None) -> bool:
-    def facts(sample: Sample) -> tuple[object, ...]:
-        region, frame = sample.region, sample.frame
-        return (
-            sample.positive,
-            sample.target,
-            sample.combine,
-            region.box,
-            region.digest,
-            frame.stamp,
-        )
+def _content(state: ModelState) -> dict[str, Any]:
+    return {f.name: getattr(state, f.name) for f in fields(state)} | {
+        "prior": state.prior and state.prior.digest
+    }
 
-    return (
-        other is not None
-        and facts(sample) == facts(other)
-        and np.array_equal(sample.frame.color, other.frame.color)
-    )
+
+def _is_same(sample: Sample, other: Sample | None) -> bool:
+    """Compares pixels, as that is many times faster than finding their digest."""
+
+    def facts(of: Sample) -> tuple[object, ...]:
+        return of.positive, of.target, of.combine, of.region.box, of.frame.size, *of.frame.images
+
+    def arrays(of: Sample) -> list[np.ndarray]:
+        return [of.region.pixels, *of.frame.images.values()]
+
+    if other is None or facts(sample) != facts(other):
+        return False
+    return all(map(np.array_equal, arrays(sample), arrays(other)))

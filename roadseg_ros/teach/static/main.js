@@ -97,7 +97,7 @@ async function poll() {
   setTimeout(poll, POLL_MS);
 }
 
-const goLeastSure = () => state.survey && player.seek(nextLeastSure(state.survey, player.index));
+const goLeastSure = () => state.survey && player.seek(nextLeastSure(state, player.index));
 const stepBy = (sign) => (event) =>
   player.seek(player.index + sign * (event.shiftKey ? Math.max(1, state.feed.rate) : 1));
 

@@ -28,9 +28,14 @@ export function drawStrip(canvas, { feed, survey, samples }) {
   canvas.dataset.done = survey.done;
 }
 
-// The peaks of doubt, worst first. Each call gives the one after the frame that is shown.
-export function nextLeastSure({ stops }, shown) {
-  const isPeak = ([, doubt], at) => doubt > (stops[at - 1]?.[1] ?? -1) && doubt >= (stops[at + 1]?.[1] ?? -1);
+let tour = { revision: null, at: null };
+
+// The peaks of doubt, worst first. Moving elsewhere, or an edit, starts the tour again.
+export function nextLeastSure({ survey: { stops }, revision }, shown) {
+  const doubtAt = (place) => stops[place]?.[1] ?? -1;
+  const isPeak = ([, doubt], place) => doubt > doubtAt(place - 1) && doubt >= doubtAt(place + 1);
   const peaks = stops.filter(isPeak).sort((a, b) => b[1] - a[1]).map(([index]) => index);
-  return peaks[(peaks.indexOf(shown) + 1) % peaks.length] ?? shown;
+  const goesOn = tour.revision === revision && tour.at === shown;
+  tour = { revision, at: peaks[goesOn ? peaks.indexOf(shown) + 1 : 0] ?? peaks[0] ?? shown };
+  return tour.at;
 }
