@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from roadseg_ros import SettingError
-from roadseg_ros.nodes.harness import image_message
+from roadseg_ros.nodes.harness import image_message, wait_until
 from roadseg_ros.nodes.segmenter.pairing import Pairing
 from roadseg_ros.nodes.segmenter.registration import check_homography, registered
 from roadseg_ros.nodes.segmenter.wire import WireHeader, WireImage
@@ -47,6 +47,12 @@ def test_stops_waiting_for_a_silent_sensor_and_takes_it_back():
     pairing.add(at(620))
     assert pairing.pair(633 * MILLISECOND, 0.12, FOREVER) == at(620)
     assert not pairing.is_missing
+
+
+def test_a_dead_sensor_is_noticed_even_if_every_stamp_is_zero():
+    pairing = pairing_of(0)
+    assert pairing.pair(0, 0.12, 0) == at(0)
+    assert wait_until(lambda: pairing.pair(0, 0.12, 0) is None)
 
 
 def test_a_homography_maps_sensor_pixels_to_full_size_colour_pixels():
