@@ -7,7 +7,6 @@ import argparse
 import time
 
 import cv2
-import numpy as np
 from node_feed import bench
 from road_sets import print_head, print_row
 from roadseg_ros.srv import SaveMap
@@ -20,43 +19,39 @@ from roadseg_ros.nodes.harness.survey import Survey
 from roadseg_ros.nodes.segmenter.allocator import keep_frame_buffers
 from roadseg_ros.synthetic import Flight
 
-SIZE = (1920, 1080)
-TIMED = 240  # metres at each end of the flight, flown at 0.8 m a frame
-HASTE = 5  # between them, only every fifth frame is sent
+TIMED = 240  # metres at each end of the flight, at 1080p and 0.8 m a frame
+HASTE = 8  # between them, every eighth frame at a quarter of the size, which maps as much ground
 
 
-def stretches(flight: Flight) -> tuple[range, range, range]:
-    count, frames = len(flight), round(TIMED / flight.speed * flight.fps)
-    return range(frames), range(frames, count - frames, HASTE), range(count - frames, count)
+def fly(survey, road_map, flight, indices):
+    """Milliseconds a frame for the mapping alone and for the whole node, and the node's heap."""
+    survey.flight, settings, mapping = flight, MapSettings(), 0.0
+    before = survey.process.cpu_seconds
+    for shot in map(flight.__getitem__, indices):
+        road, place = shot.road, Placement(shot.stamp, "map", shot.pose, shot.eye, 0.0)
+        started = time.thread_time()
+        road_map.update(road, flight.camera, place, settings)
+        mapping += time.thread_time() - started
+        survey.show(shot)
+    node = survey.process.cpu_seconds - before
+    count = max(len(indices), 1)
+    return 1000 * mapping / count, 1000 * node / count, survey.process.megabytes("RssAnon")
 
 
-def time_library(flight: Flight) -> list[float]:
-    road_map, settings, means = RoadMap(MapSettings().resolution), MapSettings(), []
-    for stretch in stretches(flight):
-        spent = []
-        for shot in map(flight.__getitem__, stretch):
-            road, place = shot.road, Placement(shot.stamp, "map", shot.pose, shot.eye, 0.0)
-            started = time.thread_time()
-            road_map.update(road, flight.camera, place, settings)
-            spent.append(time.thread_time() - started)
-        means.append(1000 * float(np.mean(spent or [0])))
-    return means[::2]
-
-
-def time_node(flight: Flight) -> tuple[list[float], list[float], float]:
+def measure(length, tilt):
+    large, small = (Flight(size=(16 * n, 9 * n), length=length, tilt=tilt) for n in (120, 30))
+    count, timed = len(large), round(TIMED / large.speed * large.fps)
     with Graph() as graph:
-        survey = Survey(graph, flight, grid_period=1.0, autosave=False)
+        survey = Survey(graph, large, grid_period=1.0, autosave=False)
         survey.connect()
-        means, megabytes = [], []
-        for stretch in stretches(flight):
-            started = survey.process.cpu_seconds
-            for index in stretch:
-                survey.show(flight[index])
-            means.append(1000 * (survey.process.cpu_seconds - started) / max(len(stretch), 1))
-            megabytes.append(survey.process.megabytes("RssAnon"))
+        road_map = RoadMap(MapSettings().resolution)
+        first = fly(survey, road_map, large, range(timed))
+        fly(survey, road_map, small, range(timed, count - timed, HASTE))
+        last = fly(survey, road_map, large, range(count - timed, count))
         started = time.monotonic()
         assert graph.call(SaveMap, "road_mapper/save_map").success
-        return means[::2], megabytes[::2], time.monotonic() - started
+        saving = time.monotonic() - started
+    return *(f"{a:.1f} → {b:.1f}" for a, b in zip(first, last, strict=True)), f"{saving:.1f}"
 
 
 if __name__ == "__main__":
@@ -68,7 +63,4 @@ if __name__ == "__main__":
     print_head("View", "Mapping, ms a frame", "Whole node, CPU ms a frame", "Heap, MB", "Saving, s")
     with bench():
         for name, tilt in (("nadir", 90.0), ("45°", 45.0)):
-            flight = Flight(size=SIZE, length=length, tilt=tilt)
-            library, (node, memory, saving) = time_library(flight), time_node(flight)
-            changes = ("{:.1f} → {:.1f}".format(*pair) for pair in (library, node, memory))
-            print_row(name, *changes, f"{saving:.1f}")
+            print_row(name, *measure(length, tilt))

@@ -77,10 +77,13 @@ def _solve(
     pull = -(bending @ (rough.points - rough.points[0]) * rough.normals).sum(1) / rough.widths
     system = np.zeros((count + hats.shape[1],) * 2)
     diagonal, signs = np.arange(count), np.array([[1], [-1]])
-    widths = np.sort(edges.sum(0)[found.all(0)])
-    usual = widths[len(widths) // 2]
+    both = found.all(0)
+    widths = np.sort(edges.sum(0)[both])
+    # In a fork, most of the view may be wider than the road that is being followed.
+    familiar = np.count_nonzero(np.abs(widths - 1) < 0.06) >= _FEWEST_STATIONS
+    usual = 1.0 if familiar else widths[len(widths) // 2]
     # Where the width is the usual one, both edges are probably right.
-    weights = found * (0.1 + found.all(0) / (1 + ((edges.sum(0) - usual) / 0.05) ** 2))
+    weights = found * (0.1 + both / (1 + ((edges.sum(0) - usual) / 0.05) ** 2))
     for tolerance in _TOLERANCES:
         total, difference = weights[0] + weights[1], weights[0] - weights[1]
         system[:count, :count] = bending
@@ -90,9 +93,12 @@ def _solve(
         system[count:, count:] = hats.T * total @ hats + steady * basis.widening
         left, right = weights * edges
         wanted = np.concatenate([left - right + pull, (left + right) @ hats])
-        solution = cv2.solve(system, wanted, flags=cv2.DECOMP_CHOLESKY)[1].ravel()
+        solution = cv2.solve(system, wanted[:, None], flags=cv2.DECOMP_CHOLESKY)[1].ravel()
         shift, half = solution[:count], hats @ solution[count:]
-        errors = (edges - half - signs * shift) / tolerance
+        errors = np.abs(edges - half - signs * shift) / tolerance
+        # Where both edges move alike, the road itself has changed its width.
+        lopsided = np.abs(edges[0] - edges[1] - 2 * shift) / tolerance
+        errors = np.where(both, np.minimum(errors, lopsided), errors)
         weights = found / (1 + errors * errors) ** 2
     return shift, half, found / (1 + errors * errors / 4)
 

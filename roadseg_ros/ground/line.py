@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 
@@ -15,7 +16,7 @@ class Bearing:
 
     offset: to the centre line, across it.
     heading_error: radians from the follower's heading to the road's.
-    reach: how much of the line lies ahead.
+    reach: how far ahead the line ends.
     """
 
     offset: float
@@ -50,7 +51,8 @@ class Line:
 
     def across(self, offsets: np.ndarray) -> np.ndarray:
         """(N, M, 2): the points at (M,) or (N, M) offsets to the left of each of this line's."""
-        return self.points[:, None] + offsets[..., None] * self.normals[:, None]
+        pairs = zip(self.points.T, self.normals.T, strict=True)
+        return cv2.merge([middle[:, None] + offsets * left[:, None] for middle, left in pairs])
 
     def locate(self, point: np.ndarray) -> tuple[float, float]:
         """(along, left) of a point. Past an end, the line is taken to run straight on."""
@@ -63,6 +65,8 @@ class Line:
         return Line(np.array([x, y]).T, widths)
 
     def ahead_of(self, point: np.ndarray, spacing: float) -> Line:
+        """At least two points, from beside `point` on."""
+        spacing = min(spacing, self.along[-1] / 2)
         start = min(max(self.locate(point)[0], 0), self.along[-1] - 1.5 * spacing)
         return self.at(np.arange(start, self.along[-1], spacing))
 

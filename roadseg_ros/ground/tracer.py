@@ -16,6 +16,7 @@ from .view import Patch
 MIN_CONFIDENCE = 0.3
 BEHIND = 20.0  # metres of road behind the follower that steady the line
 _TRIES = 3
+_FURTHEST_END = 3  # lengths of the line
 _LEAVING = math.radians(50)  # a follower that has turned this far wants another road
 _BAND = np.linspace(-0.4, 0.4, 7)
 
@@ -97,6 +98,9 @@ class _Search:
             bearing = line.bearing(self.point, self.heading)
         if not self.widths[0] <= bearing.width <= self.widths[1] or _is_island(self.road, line):
             return None
+        # A scrap of road far ahead says nothing of where the road passes the follower.
+        if bearing.reach > _FURTHEST_END * line.along[-1]:
+            return None
         band = np.sign(self.view.sample(line.across(line.widths[:, None] * _BAND)))
         shown = np.count_nonzero(band > 0) / max(np.count_nonzero(band), 2 * len(_BAND))
         confidence = shown * fit.support
@@ -108,12 +112,13 @@ def _is_under(bearing: Bearing) -> bool:
 
 
 def _is_island(road: Patch, line: Line) -> bool:
-    """Whether the line is short and stops at both ends, as on a roof or a yard."""
+    """Whether the line is short and soon runs out of road, as on a roof or a yard."""
     width = line.widths.mean()
-    if line.along[-1] > 3 * width:
+    length = line.along[-1] / width
+    if length > 4:
         return False
     outwards = line.normals[[0, -1], ::-1] * np.array([(-1, 1), (1, -1)])
-    beyond = (
-        line.points[[0, -1], None] + outwards[:, None] * width * np.linspace(0.3, 0.7, 5)[:, None]
-    )
-    return bool((road.sample(beyond).mean(1) < -0.3).all())
+    steps = width * np.linspace(0.3, 2, 12)[:, None]
+    beyond = road.sample(line.points[[0, -1], None] + outwards[:, None] * steps)
+    stops = (beyond < 0).mean(1) > 0.3
+    return bool(stops.all() or (stops.any() and length < 1.5))

@@ -44,7 +44,9 @@ class Patch:
 
     def sample(self, points: np.ndarray) -> np.ndarray:
         """The cells under (N, M, 2) points, interpolated; 0 outside the patch."""
-        return cv2.remap(self.cells, self.index(points).astype(np.float32), None, cv2.INTER_LINEAR)
+        placing = np.column_stack([np.eye(2) / self.resolution, -0.5 - self.corner])
+        index = cv2.transform(points, placing).astype(np.float32)
+        return cv2.remap(self.cells, index, None, cv2.INTER_LINEAR)
 
 
 def ground_view(
@@ -78,7 +80,7 @@ def ground_view(
     )
     axes = eye.rotation[:, :, None, None]
     local = (axes[0] * east + (axes[1] * north[:, None] - axes[2] * height)).astype(np.float32)
-    pixels = camera.project(np.moveaxis(local, 0, -1)).clip(-30_000, 30_000)
+    pixels = camera.project(np.moveaxis(local, 0, -1)).clip(-30_000, 30_000).astype(np.float32)
     aside = east * east + (north * north)[:, None]
     weight = (height**2 / (height**2 + aside)) ** 2 * (aside < reach**2)
 

@@ -1,4 +1,4 @@
-"""Drawn roads, flown over with a view of 30 m around the drone."""
+"""Drawn roads, flown over with a view of 30 m around the drone, or a short one."""
 
 import math
 
@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from roadseg_ros.ground.line import Line
-from roadseg_ros.ground.tracer import Tracer
+from roadseg_ros.ground.tracer import BEHIND, Tracer
 from roadseg_ros.ground.view import Patch
 
 CELL, WIDTHS = 0.2, (1.5, 25)
@@ -24,14 +24,14 @@ def drawn(*roads, width=6.0):
     return Patch(CORNER, np.where(inside, 1, -1).astype(np.int16), CELL), x, y
 
 
-def seen_from(patch, point, radius):
+def seen_from(patch, point, radius, behind=0):
     x, y = np.meshgrid(*[(np.arange(800, dtype=np.float32) - 399.5) * CELL] * 2, sparse=True)
-    within = (abs(x - point[0]) < radius) & (abs(y - point[1]) < radius)
+    within = (x - point[0] < radius) & (point[0] - x < max(radius, behind)) & (abs(y - point[1]) < radius)
     return Patch(CORNER, patch.cells * within, CELL)
 
 
 def trace(patch, point=(0, 0), heading=0.0, tracer=None, radius=30):
-    view = seen_from(patch, point, radius)
+    view = seen_from(patch, point, radius, BEHIND)
     return (tracer or Tracer()).trace(view, view, np.array(point, float), heading, WIDTHS)
 
 
@@ -60,7 +60,7 @@ def test_any_width_is_measured(width):
     assert bearing.reach > 24
 
 
-@pytest.mark.parametrize("radius", [10, 30])
+@pytest.mark.parametrize("radius", [8, 30])
 @pytest.mark.parametrize("branches", [[90], [-90, 90], [30], [-45], [140]], ids=str)
 def test_the_line_keeps_to_its_branch(branches, radius):
     patch, tracer = drawn(EAST, *map(ray, branches))[0], Tracer()
@@ -98,6 +98,18 @@ def test_what_covers_the_road_is_bridged(length, south, north):
         assert found.line.widths == pytest.approx(6, rel=0.06)
 
 
+@pytest.mark.parametrize("radius", [8, 30])
+@pytest.mark.parametrize("width", [3.6, 9.2])
+def test_the_line_goes_on_where_the_road_changes_its_width(width, radius):
+    (patch, x, y), tracer = drawn(EAST), Tracer()
+    patch.cells[:] = np.where(abs(y) < np.interp(x, (0, 6), (3, width / 2)), 1, -1)
+    for start in range(-9, 30, 3):
+        found = trace(patch, (start, 0.5), tracer=tracer, radius=radius)
+        assert found.bearing.reach > 0.7 * radius
+        assert np.abs(found.line.points[:, 1]).max() < 0.3
+    assert found.bearing.width == pytest.approx(width, rel=0.05)
+
+
 def test_a_tight_bend_is_followed():
     angles = np.linspace(0, math.pi / 2, 40)
     bend = np.column_stack([12 * np.sin(angles), 12 - 12 * np.cos(angles)])
@@ -116,6 +128,12 @@ def test_the_line_stops_where_the_road_does(crossing):
     assert np.abs(found.line.points[:, 1]).max() < 0.5
 
 
+def test_a_scrap_of_road_far_ahead_is_not_extended_to_the_follower():
+    view = seen_from(drawn(EAST)[0], (50, 0), 8)
+    assert Tracer().trace(view, view, np.array([30.0, 0]), 0, WIDTHS)
+    assert Tracer().trace(view, view, np.zeros(2), 0, WIDTHS) is None
+
+
 def test_a_roof_beside_the_road_does_not_pull_the_line():
     patch, x, y = drawn(EAST)
     patch.cells[(abs(x) < 7) & (y > 4) & (y < 13)] = 1
@@ -126,7 +144,7 @@ def test_fields_a_roof_a_square_and_noise_have_no_centre_line():
     patch, x, y = drawn(EAST)
     random = np.random.default_rng(0)
     blobs = [cv2.GaussianBlur(random.normal(size=x.shape), (0, 0), s) > 0 for s in (0.5, 2, 5)]
-    for road in (x > 1000, (abs(x) < 7) & (abs(y) < 4), x < 1000, *blobs):
+    for road in (x > 1000, (abs(x) < 7) & (abs(y) < 4), np.hypot(x / 2, y) < 3, x < 1000, *blobs):
         patch.cells[:] = np.where(road, 1, -1)
         assert trace(patch) is None
 

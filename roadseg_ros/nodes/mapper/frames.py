@@ -11,7 +11,6 @@ from sensor_msgs.msg import Image
 
 from ...errors import FrameError
 from ...ground import Answer, Mapper
-from ...msg import Status
 from ..parameters import Parameters
 from ..segmenter.wire import parse_image
 from ..spinner import DedicatedGroup, Spinner
@@ -39,7 +38,6 @@ class Frames:
         self._sensors = Sensors(node, mapper)
         self._last_word = time.monotonic()
         group, steady = DedicatedGroup(), Clock(clock_type=ClockType.STEADY_TIME)
-        MatchingSubscription(node, Status, "roadseg/status", self._on_status, depth=30, group=group)
         self._images = MatchingSubscription(
             node, Image, "roadseg/probability", self._on_image, depth=2, raw=True, group=group
         )
@@ -50,10 +48,6 @@ class Frames:
 
     def stop(self) -> None:
         self._spinner.stop()
-
-    def _on_status(self, status: Status) -> None:
-        with self._lock:
-            self._mapper.add_status(status)
 
     def _on_image(self, serialised: bytes) -> None:
         try:

@@ -16,10 +16,12 @@ from sensor_msgs.msg import CameraInfo, NavSatFix, Range
 
 from ...errors import RoadsegError
 from ...ground import Mapper
+from ...msg import Status
 from ..spinner import DedicatedGroup
 
 # topic: its type, the length of its queue, and who takes its messages
 TOPICS: dict[str, tuple[Any, int, Callable[[Mapper, Any], None]]] = {
+    "roadseg/status": (Status, 30, Mapper.add_status),
     "odom": (Odometry, 200, Mapper.add_pose),
     "pose": (PoseStamped, 200, Mapper.add_pose),
     "camera_info": (CameraInfo, 1, Mapper.add_camera_info),
@@ -28,10 +30,14 @@ TOPICS: dict[str, tuple[Any, int, Callable[[Mapper, Any], None]]] = {
     "ground_range": (Range, 20, Mapper.add_range),
     "fix": (NavSatFix, 10, Mapper.add_fix),
 }
+_RELIABILITY = {True: ReliabilityPolicy.RELIABLE, False: ReliabilityPolicy.BEST_EFFORT}
 
 
 class Sensors:
-    """Best effort, which hears both kinds of publisher. A lost pose is interpolated over."""
+    """Best effort hears both kinds of publisher, and a lost pose is interpolated over.
+
+    Only the status is reliable, since the large image behind it could crowd it out.
+    """
 
     def __init__(self, node: Node, mapper: Mapper) -> None:
         self._log, self._mapper = node.get_logger(), mapper
@@ -41,7 +47,7 @@ class Sensors:
                 message_type,
                 topic,
                 lambda message: None,
-                QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT),
+                QoSProfile(depth=depth, reliability=_RELIABILITY[message_type is Status]),
                 callback_group=unserved,
             )
             for topic, (message_type, depth, _) in TOPICS.items()

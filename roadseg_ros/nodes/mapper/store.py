@@ -10,13 +10,14 @@ from pathlib import Path
 from ...errors import MediaError
 from ...ground import save_map
 from ...ground.road_map import Snapshot
+from ..home import ros_home
 
 MAX_NAME_BYTES = 120
 
 
 def maps_folder(chosen: str, full_node_name: str) -> Path:
     own = full_node_name.strip("/").replace("/", ".")
-    default = Path(os.environ.get("ROS_HOME") or "~/.ros", "roadseg", "maps", own)
+    default = ros_home() / "roadseg" / "maps" / own
     return Path(os.path.expanduser(chosen or default)).absolute()  # noqa: PTH111 - Path's can raise
 
 
