@@ -35,6 +35,11 @@ def main(output: Path) -> None:
                 for mask, shift in ((road, False), (road == 0, True)):
                     for box in pick_boxes(mask, count):
                         tab.box(box, shift)
+            tab.page.get_by_label("A new target's name").fill("vehicle")
+            tab.page.keyboard.press("Enter")
+            for box in pick_boxes(flight[SHOWN].obstacles, 2, share=0.02):
+                tab.box(box)
+            tab.page.keyboard.press("t")
             tab.page.wait_for_selector('#strip[data-done="true"]')
             tab.page.screenshot(path=output)
     cv2.imwrite(str(output), cv2.imread(str(output)), [cv2.IMWRITE_PNG_COMPRESSION, 9])

@@ -96,7 +96,7 @@ def open_recording(path: Path | str, topic: str | None = None) -> Recording:
         raise MediaError(f"there is no file or folder {path}")
     if path.name == "metadata.yaml":
         path = path.parent
-    if files_in(path, BAG_SUFFIXES) if path.is_dir() else has_suffix(path, BAG_SUFFIXES):
+    if _is_bag(path):
         from .bag.recording import BagRecording
 
         return BagRecording(path, topic)
@@ -109,3 +109,14 @@ def open_recording(path: Path | str, topic: str | None = None) -> Recording:
     from .video import VideoRecording
 
     return VideoRecording(path)
+
+
+def _is_bag(path: Path) -> bool:
+    """A bag's folder can hold a stray screenshot, and a folder of pictures a stray bag."""
+    if not path.is_dir():
+        return has_suffix(path, BAG_SUFFIXES)
+    bags = files_in(path, BAG_SUFFIXES)
+    if bags and not (path / "metadata.yaml").exists() and len(files_in(path)) > len(bags):
+        _log.warning("reading the pictures in %s; to read %s, name that file", path, bags[0].name)
+        return False
+    return bool(bags)

@@ -50,7 +50,6 @@ class ModelFile:
         self.path = path
         self._model = model
         self._saved = model.state if is_saved else None
-        self._start = model.state
         self._kept = True
         self._journal = Journal(path.with_name(f"{path.name}.edits"))
         self._journal.folder.mkdir(exist_ok=True)
@@ -93,7 +92,7 @@ class ModelFile:
 
     def close(self) -> None:
         with self._lock:
-            if self.state is not self._saved and self.state is not self._start:
+            if self._journal.exists() or not self._kept:
                 self.save()
         shutil.rmtree(self._journal.folder, ignore_errors=True)
 

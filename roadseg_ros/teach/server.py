@@ -43,7 +43,7 @@ async def _listen(app: web.Application, host: str, port: int, ready: Callable[[s
     with suppress(NotImplementedError):  # On Windows, Ctrl-C raises instead.
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stopped.set)
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=2)
+    runner = web.AppRunner(app, access_log=None)
     await runner.setup()
     try:
         try:

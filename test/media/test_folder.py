@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from footage import cut, save, scene
+from footage import cut, save, scene, write_bag
 
 from roadseg_ros import MediaError
 from roadseg_ros.media.recording import open_recording
@@ -15,6 +15,16 @@ def test_pictures_come_in_natural_order_without_the_strays(tmp_path):
         save(tmp_path / name, scene())
     (tmp_path / "Thumbs.db").write_bytes(b"junk")
     assert names(tmp_path) == ["f1", "F2", "f10", "straße 3"]
+
+
+def test_a_stray_bag_or_screenshot_does_not_change_what_a_folder_is(tmp_path, caplog):
+    bag = write_bag(tmp_path / "bag", [0])
+    (bag / "metadata.yaml").unlink()
+    save(bag / "1.png", scene())
+    assert (names(bag), caplog.messages) == (["000000"], [])
+    save(bag / "2.png", scene())
+    assert names(bag) == ["1", "2"]
+    assert "to read bag.mcap" in caplog.text
 
 
 def test_pictures_that_share_a_stem_get_different_names(tmp_path):

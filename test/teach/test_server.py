@@ -101,7 +101,7 @@ def test_a_model_is_not_replaced_unasked_nor_written_untouched(flight, tmp_path)
     taught_model().save(tmp_path / "flight.npz")
     before = (tmp_path / "flight.npz").read_bytes()
     assert "--overwrite" in Server(flight, "--from", "general", cwd=tmp_path).output
-    with Server(flight, "--from", "general", "--overwrite", cwd=tmp_path) as server:
+    with Server(flight, "--from", "general", "--overwrite", "--method=hs", cwd=tmp_path) as server:
         assert server.state()["samples"] == []
     assert (tmp_path / "flight.npz").read_bytes() == before
 

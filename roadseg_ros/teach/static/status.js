@@ -28,9 +28,9 @@ export function drawStatus(state, player, target, fault) {
   say("notice", ...notice(state, shown, target, fault));
   const share = shown && !state.empty ? `${Math.round(100 * shown.share)}% ${state.targets[0]}` : "";
   if (feed.live) {
-    say("clock", playing ? "Live" : "Frozen", !playing);
+    say("clock", !playing ? "Frozen" : fault || feed.silence ? "No signal" : "Live", !playing);
     say("facts", playing ? share : "The node runs on. Space resumes.");
-    say("node-status", `Node: ${feed.reason || "its mask is trusted"}`, Boolean(feed.reason));
+    say("node-status", fault ? "" : `Node: ${feed.reason || "its mask is trusted"}`, Boolean(feed.reason));
   } else if (shown) {
     say("clock", `${clock(shown.index / feed.rate)} / ${clock((feed.count - 1) / feed.rate)}`);
     say("facts", [`frame ${shown.index}`, share].filter(Boolean).join(" · "));
