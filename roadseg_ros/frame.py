@@ -45,7 +45,14 @@ def resized(image: np.ndarray, size: Size, interpolation: int = cv2.INTER_LINEAR
     """`image` at `size`; the same array if it has that size already."""
     if size_of(image) == size:
         return image
+    if interpolation == cv2.INTER_LINEAR and size_of(image) == (3 * size[0], 3 * size[1]):
+        # From 1080p, both take the middle pixel of each 3×3 block, and this is twice as fast.
+        interpolation = cv2.INTER_NEAREST_EXACT
     return cv2.resize(image, size, interpolation=interpolation)
+
+
+def halved(image: np.ndarray) -> np.ndarray:
+    return cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
 @dataclass(frozen=True, eq=False)
