@@ -24,6 +24,7 @@ _NUMBERS = (
     ("learning_rate", float, "Adam's, at its peak"),
     ("weight_decay", float, "Adam's"),
     ("shots", int, "the most support frames of an episode"),
+    ("tokens", int, "the size of a training scene; the weights serve any size"),
     ("seed", int, "of the first weights and of the episodes"),
 )
 

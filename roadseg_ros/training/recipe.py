@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..errors import SettingError
+from ..settings import SETTINGS
 
 LOSSES = ("cross-entropy", "bootstrapped", "dice")
 
@@ -23,11 +24,13 @@ class Recipe:
     weight_decay: float = 1e-8
     loss: tuple[str, ...] = LOSSES[:1]
     shots: int = 3
+    tokens: int = 300
     backbone: str = "facebook/dinov2-small"
     seed: int = 0
 
     def __post_init__(self) -> None:
         lowest = {"epochs": 0, "batch": 1, "steps": 1, "shots": 1, "seed": 0, "weight_decay": 0}
+        SETTINGS["tokens"].check(self.tokens)
         for name, least in lowest.items():
             value = getattr(self, name)
             if value is not None and not value >= least:

@@ -9,12 +9,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..methods.neural.inputs import Images
+from ..methods.neural.inputs import Images, working_size
 from . import variation
-from .corpus import Corpus, Task
+from .corpus import STORED_SIZE, Corpus, Task
+from .recipe import Recipe
 from .variation import per_episode, per_frame
 
-HEIGHT, WIDTH = 240, 320
+_USUAL_WIDTH = 320
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +46,10 @@ class _Layer:
 
 
 class Composer:
-    def __init__(self, corpus: Corpus, episodes: int, frames: int, seed: list[int]) -> None:
-        self._corpus, self._episodes, self._frames = corpus, episodes, frames
-        self._random = np.random.default_rng(seed)
+    def __init__(self, corpus: Corpus, recipe: Recipe, epoch: int) -> None:
+        self._corpus, self._episodes, self._frames = corpus, recipe.batch, recipe.shots + 1
+        self._width, self._height = working_size(STORED_SIZE, recipe.tokens)
+        self._random = np.random.default_rng([recipe.seed, epoch])
         # A cut-out must be of a class that the scene does not already show unmasked.
         self._strangers = {}
         for origin in {task.origin for task in corpus.tasks}:
@@ -101,7 +103,8 @@ class Composer:
         views = np.array([np.resize(self._random.permutation(t.views), shape[1]) for t in tasks])
         things = [task.is_thing for task in tasks]
         windows = self._tensor(self._windows(views, np.array(things), is_cutout))
-        grid = functional.affine_grid(windows, [views.size, 1, HEIGHT, WIDTH], align_corners=False)
+        size = [views.size, 1, self._height, self._width]
+        grid = functional.affine_grid(windows, size, align_corners=False)
         sources = self._tensor(corpus.frame_of[views])
         picture = corpus.pictures[sources.flatten()]
         stored = torch.cat([picture[:, :4], corpus.masks[self._tensor(views.ravel())]], 1)
@@ -127,9 +130,11 @@ class Composer:
         random, shape = self._random, views.shape
         low, high = np.log((0.6, 2.2) if is_cutout else (0.5, 1.2))
         spans = random.uniform(low, high, (shape[0], 1)) + random.uniform(-0.25, 0.25, shape)
-        spans = np.exp(np.where(things[:, None], spans, np.minimum(spans / 2 + 0.1, 0.1)))
+        # A thing keeps its size in pixels, and a surface keeps its surroundings.
+        of_things = np.exp(spans) * self._width / _USUAL_WIDTH
+        spans = np.where(things[:, None], of_things, np.exp(np.minimum(spans / 2 + 0.1, 0.1)))
         angles = random.normal(0, 0.08, shape)
-        cos, sin, shown = np.cos(angles), np.sin(angles), WIDTH / HEIGHT
+        cos, sin, shown = np.cos(angles), np.sin(angles), self._width / self._height
         mirror = np.where(random.random(shape) < 0.3, -1, 1) * random.choice([-1, 1], (shape[0], 1))
         across = mirror / self._corpus.aspects[views]
         linear = np.stack([cos * shown * across, -sin * across, sin * shown, cos], 2)

@@ -36,6 +36,8 @@ class Trainer:
         self.steps = recipe.steps or math.ceil(len(self._corpus.pictures) / recipe.batch)
         torch.manual_seed(recipe.seed)
         network = Network(recipe.backbone, self._backbone.position_axes())
+        if self.device.type == "cpu":
+            self._backbone.quantise()
         self.network = network.to(self.device, memory_format=torch.channels_last)
         self._optimizer = torch.optim.Adam(
             network.parameters(), betas=(0.9, 0.999), weight_decay=recipe.weight_decay
@@ -45,7 +47,7 @@ class Trainer:
         """Yields each step's loss. An epoch's draws depend only on the seed and on its number."""
         recipe = self._recipe
         torch.manual_seed(recipe.seed * 100_003 + self.epoch)
-        composer = Composer(self._corpus, recipe.batch, recipe.shots + 1, [recipe.seed, self.epoch])
+        composer = Composer(self._corpus, recipe, self.epoch)
         for step in range(self.steps):
             done = (self.epoch + (step + 0.5) / self.steps) / recipe.epochs
             share = min(1, done / _WARM_UP) * math.cos(done * math.pi / 2) ** 2

@@ -27,6 +27,7 @@ class Decoder(nn.Module):
         self.cues4 = nn.Conv2d(_CUES, WIDTHS[4], 1)
         self.block4 = SqueezeAttention(WIDTHS[4], WIDTHS[4])
         self.logit4 = silent(nn.Conv2d(WIDTHS[4], 1, 1))
+        self.vote = silent(nn.Conv2d(_CUES, 1, 1))
         self.up2 = nn.ConvTranspose2d(WIDTHS[4], WIDTHS[2], 2, 2)
         self.block2 = Convolution(WIDTHS[2], WIDTHS[2])
         self.up1 = silent(nn.ConvTranspose2d(WIDTHS[2], 1, 4, 2, 1))
@@ -45,7 +46,7 @@ class Decoder(nn.Module):
         coarse_cues = self.cues8(functional.avg_pool2d(cues, 2))
         features = self.block8(self.up8(features) + levels[8] + coarse_cues)
         features = self.block4(self.up4(features) + levels[4] + self.cues4(cues))
-        logit = logit + self.logit4(features)
+        logit = logit + self.logit4(features) + 2 * self.vote(cues)
         correction = self.up1(self.block2(self.up2(features) + levels[2]))
         return [logit, enlarged(logit, correction) + correction]
 

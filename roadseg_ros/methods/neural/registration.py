@@ -22,6 +22,7 @@ class Registration(nn.Module):
         super().__init__()
         self.meaning = nn.Linear(token_width, _MEANING, bias=False)
         self.entry = Convolution(EVIDENCE + WIDTHS[16] + 3 * _MEANING, WIDTH, 1)
+        self.vote = silent(nn.Conv2d(EVIDENCE, 1, 1))
         self.first = DilatedSum(WIDTH)
         self.first_logit = silent(nn.Conv2d(WIDTH, 1, 1))
         self.exchange = Convolution(WIDTH * (2 + len(_TEMPERATURES)) + 2 + EVIDENCE, WIDTH, 1)
@@ -36,7 +37,7 @@ class Registration(nn.Module):
             evidence = as_grid(matcher.evidence(tokens), deep)
         meaning = as_grid(self._meaning(tokens, matcher), deep)
         features = self.first(self.entry(torch.cat([evidence, deep, meaning], 1)))
-        base = _LOGIT_GAIN * evidence[:, :1]
+        base = _LOGIT_GAIN * (evidence[:, :1] + self.vote(evidence))
         first = base + self.first_logit(features)
         context = as_grid(_context(tokens, as_rows(features), as_rows(first).sigmoid()), deep)
         features = self.second(self.exchange(torch.cat([features, context, evidence], 1)))
