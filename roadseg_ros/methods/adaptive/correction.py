@@ -11,20 +11,24 @@ from .lesson import Lesson
 from .surface import Surface
 
 # The evidence that a positive and a negative sample should have, each on its own side of 0.
-MARGIN = 1.5
-NEG_MARGIN = 0.7
-BOOST = 0.8
-BOOST_SIGMA = 1.3
-BOOST_FLOOR = 0.05
+MARGIN = 2.2
+NARROW_MARGIN = 1.0
+HANDICAP = 1.5
+PUSH = 2.5
+NEG_MARGIN = 0.45
+BOOST = 0.55
+BOOST_SIGMA = 1.9
+BOOST_FLOOR = 0.03
 _RECENT = 0.3  # where samples contradict each other, the latest counts this much more
 _ROUNDS = 3
 
 
 def corrected(surface: Surface, lesson: Lesson) -> Surface:
     signs = lesson.each_pixel(lesson.signs)
-    recency = lesson.each_pixel(1 + _RECENT * 0.7 ** np.arange(len(lesson.marks))[::-1])
+    recency = lesson.each_pixel(1 + _RECENT * 0.7**lesson.ages)
     marked = spread(lesson.histogram(recency), BOOST_SIGMA) + BOOST_FLOOR / 100
-    margins = np.where(lesson.signs > 0, MARGIN, NEG_MARGIN)
+    margin = NARROW_MARGIN + (MARGIN - NARROW_MARGIN) * surface.breadth
+    margins = np.where(lesson.signs > 0, margin, NEG_MARGIN)
 
     def scores(surface: Surface) -> np.ndarray:
         return signs * surface.pixel_evidence(lesson.codes)[0][0]
@@ -32,7 +36,7 @@ def corrected(surface: Surface, lesson: Lesson) -> Surface:
     score = scores(surface)
     needed = margins + _handicaps(surface, lesson, lesson.each_mark(score))
     for _ in range(_ROUNDS):
-        shortfalls = (needed - lesson.each_mark(score)).clip(0, 2.5)
+        shortfalls = (needed - lesson.each_mark(score)).clip(0, PUSH)
         if not shortfalls.any():
             break
         # Mostly even over a wrong sample, so that its whole look moves and not only its worst pixels.
@@ -50,4 +54,4 @@ def _handicaps(surface: Surface, lesson: Lesson, own_scores: np.ndarray) -> np.n
         evidence = surface.evidence(scene.features).ravel()
         for index in scene.members:
             scores[index] = lesson.signs[index] * evidence[lesson.marks[index].where].mean()
-    return (own_scores - scores).clip(0, 1.5)
+    return (own_scores - scores).clip(0, HANDICAP)

@@ -5,9 +5,11 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from .features import square
+
 # Evidence that floods outward, and weaker evidence that does so only from a wide area.
-SURE = 1.66
-SURE_NOT = 1.66
+SURE = 2.3
+SURE_NOT = 1.6
 LIKELY = 0.6
 DEEP = 15
 _BACKGROUND, _TARGET = 1, 2
@@ -26,4 +28,4 @@ def flood_vote(evidence: np.ndarray, bgr: np.ndarray) -> np.ndarray:
 
 
 def _inside(area: np.ndarray, width: int) -> np.ndarray:
-    return cv2.erode(area.view(np.uint8), np.ones((width, width), np.uint8)).view(bool)
+    return cv2.erode(area.view(np.uint8), square(width)).view(bool)

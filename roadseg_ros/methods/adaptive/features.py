@@ -8,7 +8,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from ...frame import Size, resized, size_of
+from ...frame import Size, halved, resized, size_of
 from ..colors import CODE_STEPS, LOG_LEVELS, color_codes
 from .smoothing import EdgeSmoother
 
@@ -39,25 +39,25 @@ class Features:
 
     @classmethod
     def of(cls, fine: np.ndarray) -> Features:
-        small = _halved(fine)
+        small = halved(fine)
         color = color_codes(small)
         grey = cv2.cvtColor(fine, cv2.COLOR_BGR2GRAY)
         marked = cv2.LUT(grey, LOG_LEVELS)
         erased = cv2.LUT(_opened(grey, MARKING_WIDTH), LOG_LEVELS)
-        brightness = cv2.convertScaleAbs(_halved(erased), alpha=1 / float(CODE_STEPS[0]))
+        brightness = cv2.convertScaleAbs(halved(erased), alpha=1 / float(CODE_STEPS[0]))
         grain = _opened(_texture(marked), GRAIN_WIDTH)
         codes = np.array([brightness, color[WARMTH], color[GREEN], grain, _texture(erased)])
         return cls(fine, small, color, codes)
 
     @cached_property
     def smooth(self) -> EdgeSmoother:
-        return EdgeSmoother(self.color)
+        return EdgeSmoother(np.array([halved(plane) for plane in self.color]))
 
 
 def fine_image(reduced: np.ndarray) -> np.ndarray:
-    """The frame at one scale whatever its size, with even sides."""
+    """The frame at one scale whatever its size, with sides that can be halved twice."""
     size = size_of(reduced)
-    width, height = (2 * max(2, round(side * FINE_SIDE / max(size) / 2)) for side in size)
+    width, height = (4 * max(2, round(side * FINE_SIDE / max(size) / 4)) for side in size)
     return resized(reduced, (width, height))
 
 
@@ -67,15 +67,15 @@ def region_at(mask: np.ndarray, size: Size) -> np.ndarray:
     return cover >= min(128, max(1, cover.max()))
 
 
-def _halved(image: np.ndarray) -> np.ndarray:
-    return cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+def square(width: int) -> np.ndarray:
+    return np.ones((width, width), np.uint8)
 
 
 def _opened(image: np.ndarray, width: int) -> np.ndarray:
-    return cv2.morphologyEx(image, cv2.MORPH_OPEN, np.ones((width, width), np.uint8))
+    return cv2.morphologyEx(image, cv2.MORPH_OPEN, square(width))
 
 
 def _texture(log_grey: np.ndarray) -> np.ndarray:
-    contrast = _halved(np.abs(cv2.Laplacian(log_grey, -1)))
+    contrast = halved(np.abs(cv2.Laplacian(log_grey, -1)))
     level = cv2.log(contrast * np.float32(1 / _LEAST_CONTRAST) + np.float32(1))
     return cv2.convertScaleAbs(cv2.blur(level, (3, 3)), alpha=1 / TEXTURE_STEP)

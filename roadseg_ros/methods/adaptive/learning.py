@@ -9,31 +9,31 @@ import numpy as np
 
 from ..density import count, normalized, spread
 from .correction import corrected
-from .features import ROUGHNESS, TEXTURE_STEP
+from .features import ROUGHNESS, TEXTURE_STEP, square
 from .grid import SHAPE
 from .lesson import Lesson, Scene
 from .surface import Surface
 
 # A cell's evidence: GAIN * log((positive + P_FLOOR) / (negative + N_FLOOR)) + BIAS - TINT * ...,
 # with both densities relative to an even spread over all cells.
-SIGMA = 0.62
-GAIN = 0.72
-P_FLOOR = 0.2
-N_FLOOR = 2.4
-BIAS = 1.6
-NARROW_BIAS = 0.5
-TINT = 0.33
-LOWEST = 3.0
+SIGMA = 0.95
+GAIN = 0.64
+P_FLOOR = 0.23
+N_FLOOR = 1.85
+BIAS = 1.3
+NARROW_BIAS = 0.6
+TINT = 0.41
+LOWEST = 2.3
 NEGATIVE = 0.5  # the weight of the negative samples
-UNMARKED = 0.12  # the weight of the whole frames as negatives, before they are segmented
-MIX = 0.42  # the share of the positives that the segmented frames then supply
+UNMARKED = 0.13  # the weight of the whole frames as negatives, before they are segmented
+MIX = 0.5  # the share of the positives that the segmented frames then supply
 
-ROUGH = 1.8
-NARROW_ROUGH = 0.5
-WAIVE_FROM = 0.3
-LOOSE = 2.0  # counts against an area of a sampled frame that touches none of its positives
-JOINED = -0.5
-ROWS = 0.3
+ROUGH = 1.9
+NARROW_ROUGH = 0.4
+WAIVE_FROM = 0.1
+LOOSE = 1.9  # counts against an area of a sampled frame that touches none of its positives
+JOINED = -0.7
+ROWS = 0.45
 _ROUNDS = 2
 
 
@@ -87,12 +87,12 @@ def _belief(surface: Surface, scene: Scene) -> np.ndarray:
     seeds = scene.seeds
     evidence = np.where(seeds, seeds * np.float32(3), surface.evidence(scene.features))
     likely = (evidence > JOINED).view(np.uint8)
-    areas = cv2.morphologyEx(likely, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    areas = cv2.morphologyEx(likely, cv2.MORPH_OPEN, square(3))
     number, labels = cv2.connectedComponents(areas, connectivity=4)
     marked = np.bincount(labels[seeds > 0], minlength=number) > 0
     marked[0] = False
     if marked.any():
-        joined = cv2.dilate(marked.take(labels).view(np.uint8), np.ones((5, 5), np.uint8))
+        joined = cv2.dilate(marked.take(labels).view(np.uint8), square(5))
         evidence[joined == 0] -= LOOSE
     return 1 / (1 + np.exp(-2.5 * surface.snapped(evidence, scene.features)))
 

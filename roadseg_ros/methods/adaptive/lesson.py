@@ -11,13 +11,14 @@ from ...frame import Frame
 from ...model import Prior, Sample
 from ..density import count
 from ..prior import prior_weight
-from .features import Features
+from .features import BRIGHTNESS, Features
 from .grid import SHAPE, Grid
-from .marks import Marks, features_of, marks_of, marks_of_colors
+from .marks import Marks, features_of, marks_of, marks_of_colors, marks_of_rim
 
 # Studying a frame takes milliseconds, so only the first and the latest few are studied.
 _FIRST_SCENES, _LATEST_SCENES = 2, 4
 _PRIOR_MASS = 2.0
+_SHADOW = 30  # brightness codes: a positive that much darker than the lit ones lies in shadow
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +50,13 @@ class Lesson:
                 members.setdefault(sample.frame, []).append(len(self.marks))
             self.marks.append(marks_of(sample))
             signs.append(1 if sample.positive else -1)
-        self.signs = np.array(signs)
-        self.centres = np.array([marks.centre for marks in self.marks])[self.signs > 0]
+        positives = [marks for marks, sign in zip(self.marks, signs, strict=True) if sign > 0]
+        self.centres = np.array([marks.centre for marks in positives])
+        self.ages = np.arange(len(self.marks))[::-1]
+        rims = _rims(positives)
+        self.marks += rims
+        self.signs = np.array(signs + [1] * len(rims))
+        self.ages = np.append(self.ages, [len(self.ages)] * len(rims))
         self.grid = Grid.around(self.centres)
         self._sizes = np.array([marks.codes.shape[1] for marks in self.marks])
         self.codes = np.hstack([marks.codes for marks in self.marks])[:, None]
@@ -86,3 +92,12 @@ class Lesson:
         for index in members:
             seeds.flat[self.marks[index].where] = self.signs[index]
         return Scene(features, seeds, members)
+
+
+def _rims(positives: list[Marks]) -> list[Marks]:
+    """Nobody draws a box on a shadow's edge, but it is as much road as the shadow is."""
+    centres = np.array([marks.centre for marks in positives])
+    brightness = centres[:, BRIGHTNESS]
+    lit = np.median(centres[brightness >= np.median(brightness)], axis=0)
+    shadows = [marks for marks in positives if marks.centre[BRIGHTNESS] < lit[BRIGHTNESS] - _SHADOW]
+    return [marks_of_rim(marks, lit) for marks in shadows[-4:] if marks.where is not None]

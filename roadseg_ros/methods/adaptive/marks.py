@@ -12,13 +12,15 @@ import numpy as np
 from ...frame import Frame, size_of
 from ...model import Colors, Region, Sample
 from ..colors import color_codes
-from .features import Features, fine_image, region_at
+from .features import GRAIN, ROUGHNESS, Features, fine_image, region_at
 
 _MOST_PIXELS = 1024
 _USUAL_AREA = 64  # of a box, on the small grid
 # The texture codes that are assumed where only colours are known: smooth to lightly worn paving.
 _USUAL_GRAIN = (15, 70)
 _USUAL_ROUGHNESS = 35
+RIM_TEXTURE = 60.0
+RIM_MASS = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,15 @@ def marks_of_colors(colors: Colors, mass: float) -> Marks:
     totals = np.cumsum(colors.counts, dtype=np.float64)
     draws = np.linspace(0, totals[-1], 8 * _MOST_PIXELS, endpoint=False)
     return _without_texture(colors.values[np.searchsorted(totals, draws, side="right")], mass)
+
+
+def marks_of_rim(shadow: Marks, lit: np.ndarray) -> Marks:
+    """The edges and sun flecks of a marked shadow: rough blends with the `lit` codes."""
+    random = np.random.RandomState(0)
+    count = shadow.codes.shape[1]
+    codes = shadow.codes + random.uniform(0, 1, count) * (lit - shadow.centre)[:, None]
+    codes[[GRAIN, ROUGHNESS]] += random.uniform(0, RIM_TEXTURE, count)
+    return Marks(codes.clip(0, 255).astype(np.uint8), shadow.bgr[:0], RIM_MASS * shadow.mass)
 
 
 def _of_region(sample: Sample) -> Marks:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from ...frame import halved
 from ..predictor import Memory
 
 # Changes of a pixel's most changed channel: what halves its stillness, and what is a new surface.
@@ -16,9 +17,7 @@ _STILLNESS = 0.5 ** ((np.arange(256, dtype=np.float32) / _NOISE) ** 2)
 
 def stillness(fine: np.ndarray, memory: Memory) -> np.ndarray:
     """From 0 to 1, at a quarter of the size. A cut empties `memory`."""
-    view = fine
-    for _ in range(2):
-        view = cv2.resize(view, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    view = halved(halved(fine))
     blue, green, red = cv2.split(cv2.absdiff(view, memory.get("view", view)))
     change = cv2.max(cv2.max(blue, green), red)
     if np.count_nonzero(change > _CHANGED) > _CUT_SHARE * change.size:

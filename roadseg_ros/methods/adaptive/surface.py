@@ -10,17 +10,19 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from ...frame import halved, resized, size_of
 from .edges import flood_vote
 from .features import ROUGHNESS, Features
 from .grid import Grid
 
-NEAR = 0.68  # the weight of the same surface nearby
-WIDE = 0.3  # the weight of the surroundings, whatever they are
+NEAR = 0.93  # the weight of the same surface nearby
+WIDE = 0.29  # the weight of the surroundings, whatever they are
 WIDE_SIDE = 25
-WIDE_ROUGH = 0.7  # rough surroundings count against a pixel by this much more
+WIDE_ROUGH = 0.5  # rough surroundings count against a pixel by this much more
 _WIDE_LIMITS = -2.4, 2.0
-FLOOD = 1.0
-NARROW_FLOOD = 0.3
+FLOOD = 1.25
+NARROW_FLOOD = 0.25
+NARROW_SHARP = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +53,16 @@ class Surface:
         """With its neighbours' say. `sensed` is what other sensors add to each pixel's own."""
         own, penalty = self.pixel_evidence(features.codes)
         own += sensed
-        near = (NEAR + WIDE * (1 - self.breadth)) * features.smooth(own)
-        wide = surroundings(own - WIDE_ROUGH * penalty).clip(*_WIDE_LIMITS)
-        return (
-            near + WIDE * self.context * self.breadth * wide + cv2.resize(self.rows, (1, len(own)))
-        )
+        coarse = halved(own)
+        near = (NEAR + WIDE * (1 - self.breadth)) * features.smooth(coarse)
+        wide = surroundings(coarse - WIDE_ROUGH * halved(penalty), WIDE_SIDE // 2 + 1)
+        near += WIDE * self.context * self.breadth * wide.clip(*_WIDE_LIMITS)
+        near += cv2.resize(self.rows, (1, len(near)))
+        if self.breadth == 1:
+            return resized(near, size_of(own))
+        # What the coarse grid has blurred away matters where the target is a few pixels wide.
+        sharpness = NARROW_SHARP * (1 - self.breadth)
+        return resized(near - sharpness * coarse, size_of(own)) + sharpness * own
 
     def snapped(self, evidence: np.ndarray, features: Features) -> np.ndarray:
         """With doubtful areas given to whichever sure area no edge parts them from."""
@@ -63,6 +70,5 @@ class Surface:
         return evidence + weight * flood_vote(evidence, features.small)
 
 
-def surroundings(values: np.ndarray) -> np.ndarray:
-    window = WIDE_SIDE, WIDE_SIDE
-    return cv2.blur(cv2.blur(values, window), window)
+def surroundings(values: np.ndarray, side: int = WIDE_SIDE) -> np.ndarray:
+    return cv2.blur(cv2.blur(values, (side, side)), (side, side))

@@ -7,21 +7,27 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ...frame import size_of
+from ...frame import resized, size_of
 from ..colors import color_codes
 from ..density import count, normalized, spread
-from .features import Features
+from .features import Features, square
 from .grid import SHAPE, Grid
 from .lesson import Lesson
 from .surface import surroundings
 
 SIGMA = 0.8
-UNMARKED = 0.5
+UNMARKED = 0.35
+LOWEST = 2.0
 # The colour evidence that a thin road needs, if the taught one is narrow and if it is wide.
-LEVEL = 0.3
-WIDE_LEVEL = 1.0
-LENGTH = 36.0  # small pixels
-_SLIMNESS = 5  # its length is at least this many times its mean width
+LEVEL = 0.2
+WIDE_LEVEL = 1.2
+LENGTH = 45.0  # small pixels
+NARROW_LENGTH = 45.0  # fine pixels
+NARROW_SIGMA = 0.85
+NARROW_COLOR = 0.5
+NARROW_COLOR_LEVEL = 0.3
+RIDGE = 0.4
+SLIMNESS = 5.0  # its length is at least this many times its mean width
 # The share of the positives' surroundings with their colour, for a breadth of 0 and of 1.
 _NARROW, _WIDE = 0.4, 0.7
 
@@ -48,7 +54,7 @@ class ThinRoads:
         )
         unmarked = density(*(scene.features.color for scene in lesson.scenes))
         ratio = (positive + 0.01) / (0.5 * negative + UNMARKED * unmarked + 0.5)
-        table = np.repeat(np.log(ratio).clip(-3, 3), grains)
+        table = np.repeat(np.log(ratio).clip(-LOWEST, 3), grains)
         shares = []
         for scene in lesson.scenes:
             alike = table.take(grid.cells(scene.features.color)) > 0
@@ -58,21 +64,30 @@ class ThinRoads:
 
     def added_to(self, evidence: np.ndarray, features: Features) -> np.ndarray:
         """`evidence` with the thin roads; on the fine grid, if the taught road is narrow."""
-        narrow = self.breadth < 1
-        codes = color_codes(features.fine) if narrow else features.color
-        level = LEVEL + (WIDE_LEVEL - LEVEL) * self.breadth
-        own = self.table.take(self.grid.cells(codes))
-        own = cv2.GaussianBlur(own, (3, 3), 0.85 if narrow else 0.5) - level
-        alike = own > 0
-        if narrow:
-            evidence = cv2.resize(evidence, size_of(own))
-        else:
-            alike &= cv2.dilate(evidence, np.ones((3, 3), np.uint8)) <= 0
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(alike.view(np.uint8))
-        lengths = np.hypot(stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT])
-        slim = stats[:, cv2.CC_STAT_AREA] * _SLIMNESS < lengths**2
-        kept = slim & (lengths > LENGTH * (2 if narrow else 1))
-        kept[0] = False
-        if not kept.any():
-            return evidence
-        return np.where(kept.take(labels), np.maximum(evidence, own + 0.3), evidence)
+        if self.breadth == 1:
+            own = self._color_evidence(features.color, 0.5) - WIDE_LEVEL
+            # Without the road that is found already, whose bulk would hide that a branch is slim.
+            thin = (own > 0) & (cv2.dilate(evidence, square(3)) <= 0)
+            return _with_lines(evidence, own, thin, thin.view(np.uint8), LENGTH)
+        own = self._color_evidence(color_codes(features.fine), NARROW_SIGMA)
+        evidence = resized(evidence, size_of(own))
+        evidence += NARROW_COLOR * (1 - self.breadth) * (own - NARROW_COLOR_LEVEL)
+        own += RIDGE * (own - cv2.blur(own, (9, 9))) - LEVEL - (WIDE_LEVEL - LEVEL) * self.breadth
+        thin = cv2.morphologyEx((own > 0).view(np.uint8), cv2.MORPH_TOPHAT, square(9))
+        return _with_lines(evidence, own, thin.view(bool), thin, NARROW_LENGTH)
+
+    def _color_evidence(self, codes: np.ndarray, sigma: float) -> np.ndarray:
+        return cv2.GaussianBlur(self.table.take(self.grid.cells(codes)), (3, 3), sigma)
+
+
+def _with_lines(
+    evidence: np.ndarray, own: np.ndarray, thin: np.ndarray, joined: np.ndarray, length: float
+) -> np.ndarray:
+    """`evidence`, raised to `own` on the long and slim parts of `thin`."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
+    lengths = np.hypot(stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT])
+    kept = (stats[:, cv2.CC_STAT_AREA] * SLIMNESS < lengths**2) & (lengths > length)
+    kept[0] = False
+    if not kept.any():
+        return evidence
+    return np.where(kept.take(labels) & thin, np.maximum(evidence, own + 0.3), evidence)
