@@ -72,7 +72,7 @@ def light():
 
 
 def largest_error(labelled, episode, model):
-    """A box of the episode's size, or less if it would cross the truth's edge, on the worst error."""
+    """A box on the largest error: of the episode's size, or less if the error is narrower."""
     worst = (0,)
     for frame, result, truth in results(labelled, episode, model):
         for positive in (True, False):

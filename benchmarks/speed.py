@@ -80,7 +80,7 @@ def print_edit_times(folder):
             model = Model(method)
             for index in range(count):
                 image, box, positive = examples[index % len(examples)]
-                image[:3, :3] = divmod(index // per_frame, 256)[::-1] + (0,)  # another frame
+                image[:3, :3] = (*divmod(index // per_frame, 256), 0)  # another frame
                 model.add_sample(image, box=box, positive=positive)
             segment = both_outputs(model)
             segment(frames[0])

@@ -22,7 +22,9 @@ def named(letters, values):
 
 
 def pose_message(seconds, pose, frame_id="odom"):
-    inner = Message(position=named("xyz", pose.position), orientation=named("xyzw", pose.quaternion))
+    inner = Message(
+        position=named("xyz", pose.position), orientation=named("xyzw", pose.quaternion)
+    )
     return Message(header=header(seconds, frame_id), pose=inner)
 
 

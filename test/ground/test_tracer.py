@@ -26,7 +26,11 @@ def drawn(*roads, width=6.0):
 
 def seen_from(patch, point, radius, behind=0):
     x, y = np.meshgrid(*[(np.arange(800, dtype=np.float32) - 399.5) * CELL] * 2, sparse=True)
-    within = (x - point[0] < radius) & (point[0] - x < max(radius, behind)) & (abs(y - point[1]) < radius)
+    within = (
+        (x - point[0] < radius)
+        & (point[0] - x < max(radius, behind))
+        & (abs(y - point[1]) < radius)
+    )
     return Patch(CORNER, patch.cells * within, CELL)
 
 

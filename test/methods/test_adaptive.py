@@ -107,7 +107,9 @@ def test_a_long_stretch_without_road_leaves_no_trace():
     first, fields = segmenter.segment(scene()).mask, [scene((0, 300, SOIL)), scene((0, 0, GRASS))]
     for index in range(200):
         segmenter.segment(fields[index // 20 % 2])
-    assert iou(segmenter.segment(scene()).mask, first > 0) > 0.99
+    again = [segmenter.segment(scene()).mask for _ in range(5)]
+    assert iou(again[0], first > 0) > 0.97
+    assert iou(again[-1], first > 0) > 0.998
 
 
 @pytest.mark.parametrize(
@@ -145,3 +147,17 @@ def test_real_footage(data, name, least):
     labelled = LabelledSet(data / name)
     outcomes = run_episodes(labelled, labelled.episodes, Model())
     assert summary([outcome.score for outcome in outcomes])["iou"] > least
+
+
+def test_a_look_alike_is_corrected_at_its_place_and_the_road_is_kept():
+    ground = scene((240, 400, ASPHALT), size=(640, 720))
+    ground[400:520, 480:600] = ground[:120, 260:380]
+    random = np.random.default_rng(0)
+    for x, y in random.integers(0, (220, 720), (150, 2)).tolist():
+        cv2.rectangle(ground, (x, y, 12, 9), random.integers(20, 110, 3).tolist(), -1)
+    model = taught(Model(), ground[:360])
+    assert mask_of(model, ground[300:660])[110:210, 490:590].all()
+    model.add_sample(ground[300:660], box=(515, 135, 50, 50), positive=False)
+    assert iou(mask_of(model, ground[260:620]), stripe()) > 0.9
+    assert iou(mask_of(model, ground[:360]), stripe()) > 0.9
+    assert mask_of(model, scene(size=(3, 2))).shape == (2, 3)

@@ -11,22 +11,25 @@ from .lesson import Lesson
 from .surface import Surface
 
 # The evidence that a positive and a negative sample should have, each on its own side of 0.
-MARGIN = 2.2
-NARROW_MARGIN = 1.0
-HANDICAP = 1.5
-PUSH = 2.5
-NEG_MARGIN = 0.45
-BOOST = 0.55
-BOOST_SIGMA = 1.9
-BOOST_FLOOR = 0.03
+MARGIN = 2.028
+NARROW_MARGIN = 1.168
+HANDICAP = 1.643
+PUSH = 2.339
+NEG_MARGIN = 0.463
+BOOST = 0.45
+BOOST_SIGMA = 1.1
+BOOST_FLOOR = 0.034
+INERTIA = 8.0  # a look that fills the scenes moves less: there, a pin does the work
 _RECENT = 0.3  # where samples contradict each other, the latest counts this much more
 _ROUNDS = 3
 
 
-def corrected(surface: Surface, lesson: Lesson) -> Surface:
+def corrected(surface: Surface, lesson: Lesson, seen: np.ndarray) -> Surface:
+    """seen: the histogram of the scenes, with a mean of 1."""
     signs = lesson.each_pixel(lesson.signs)
     recency = lesson.each_pixel(1 + _RECENT * 0.7**lesson.ages)
-    marked = spread(lesson.histogram(recency), BOOST_SIGMA) + BOOST_FLOOR / 100
+    marked = lesson.histogram(recency) + INERTIA * seen / seen.size
+    marked = spread(marked, BOOST_SIGMA) + BOOST_FLOOR / 100
     margin = NARROW_MARGIN + (MARGIN - NARROW_MARGIN) * surface.breadth
     margins = np.where(lesson.signs > 0, margin, NEG_MARGIN)
 
@@ -39,7 +42,7 @@ def corrected(surface: Surface, lesson: Lesson) -> Surface:
         shortfalls = (needed - lesson.each_mark(score)).clip(0, PUSH)
         if not shortfalls.any():
             break
-        # Mostly even over a wrong sample, so that its whole look moves and not only its worst pixels.
+        # Mostly even over a wrong sample, so that its whole look moves, not only its worst pixels.
         urgency = 0.7 + 0.3 * (lesson.each_pixel(margins) - score).clip(0, 4)
         push = lesson.histogram(signs * recency * urgency * lesson.each_pixel(shortfalls))
         surface = replace(surface, table=surface.table + BOOST * spread(push, BOOST_SIGMA) / marked)

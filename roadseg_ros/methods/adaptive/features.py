@@ -10,6 +10,7 @@ import numpy as np
 
 from ...frame import Size, halved, resized, size_of
 from ..colors import CODE_STEPS, LOG_LEVELS, color_codes
+from .landmarks import Landmarks
 from .smoothing import EdgeSmoother
 
 FINE_SIDE = 320
@@ -48,6 +49,10 @@ class Features:
         grain = _opened(_texture(marked), GRAIN_WIDTH)
         codes = np.array([brightness, color[WARMTH], color[GREEN], grain, _texture(erased)])
         return cls(fine, small, color, codes)
+
+    @cached_property
+    def landmarks(self) -> Landmarks:
+        return Landmarks.of(self.fine)
 
     @cached_property
     def smooth(self) -> EdgeSmoother:

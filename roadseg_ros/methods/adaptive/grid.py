@@ -13,10 +13,10 @@ from .features import BRIGHTNESS, GRAIN, GREEN, TEXTURE_STEP, WARMTH
 
 SHAPE = (14, 24, 24, 8)
 # Widths in natural logarithms, so 0.27 is a step of 31%. Chroma bins are a third of their core.
-BRIGHTNESS_BIN = 0.28
-WARMTH_CORE = 0.05
-GREEN_CORE = 0.03
-GRAIN_BIN = 0.28
+BRIGHTNESS_BIN = 0.227
+WARMTH_CORE = 0.06
+GREEN_CORE = 0.034
+GRAIN_BIN = 0.317
 
 _CODES = np.arange(256, dtype=np.float32)
 

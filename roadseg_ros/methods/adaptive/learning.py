@@ -16,32 +16,38 @@ from .surface import Surface
 
 # A cell's evidence: GAIN * log((positive + P_FLOOR) / (negative + N_FLOOR)) + BIAS - TINT * ...,
 # with both densities relative to an even spread over all cells.
-SIGMA = 0.95
-GAIN = 0.64
-P_FLOOR = 0.23
-N_FLOOR = 1.85
-BIAS = 1.3
-NARROW_BIAS = 0.6
-TINT = 0.41
-LOWEST = 2.3
-NEGATIVE = 0.5  # the weight of the negative samples
-UNMARKED = 0.13  # the weight of the whole frames as negatives, before they are segmented
-MIX = 0.5  # the share of the positives that the segmented frames then supply
+SIGMA = 0.912
+GAIN = 0.638
+P_FLOOR = 0.261
+N_FLOOR = 1.825
+BIAS = 1.214
+NARROW_BIAS = 0.696
+TINT = 0.425
+LOWEST = 1.972
+NEGATIVE = 0.439  # the weight of the negative samples
+UNMARKED = 0.128  # the weight of the whole frames as negatives, before they are segmented
+MIX = 0.492  # the share of the positives that the segmented frames then supply
 
-ROUGH = 1.9
-NARROW_ROUGH = 0.4
-WAIVE_FROM = 0.1
-LOOSE = 1.9  # counts against an area of a sampled frame that touches none of its positives
-JOINED = -0.7
-ROWS = 0.45
+ROUGH = 2.096
+NARROW_ROUGH = 0.392
+WAIVE_FROM = 0.086
+LOOSE = 1.736  # counts against an area of a sampled frame that touches none of its positives
+JOINED = -0.707
+ROWS = 0.457
 _ROUNDS = 2
 
 
-def learn_surface(lesson: Lesson, *, breadth: float, tolerance: float, context: float) -> Surface:
-    """A narrow target leaves its frames too few sure pixels, so `breadth` scales their say."""
+def learn_surface(
+    lesson: Lesson, *, breadth: float, tolerance: float, context: float
+) -> tuple[Surface, list[np.ndarray]]:
+    """The surface, and where it is believed to be in each scene.
+
+    A narrow target leaves its frames too few sure pixels, so `breadth` scales their say.
+    """
     signs, scenes = lesson.each_pixel(lesson.signs), lesson.scenes
     positive = normalized(lesson.histogram(signs > 0))
-    negative = NEGATIVE * normalized(lesson.histogram(signs < 0))
+    say = NEGATIVE * lesson.distinctness[lesson.signs < 0].max(initial=0)
+    negative = say * normalized(lesson.histogram(signs < 0))
     cells = [lesson.grid.cells(scene.features.codes).ravel() for scene in scenes]
     scene_cells = np.concatenate([np.zeros(0, np.intp), *cells])
     tint = TINT * np.log1p(lesson.grid.tint / 0.03)[None, :, :, None]
@@ -58,6 +64,7 @@ def learn_surface(lesson: Lesson, *, breadth: float, tolerance: float, context: 
     first = table(positive, negative + UNMARKED * in_scenes())
     flat = np.zeros((1, 1), np.float32)
     surface = Surface(lesson.grid, first, rough, strictness, flat, breadth, context)
+    beliefs = []
     if scenes:
         mix = MIX * breadth
         for _ in range(_ROUNDS):
@@ -68,7 +75,7 @@ def learn_surface(lesson: Lesson, *, breadth: float, tolerance: float, context: 
                 surface, table=table(believed, negative + in_scenes((1 - belief) ** 2))
             )
         surface = replace(surface, rows=_row_evidence(beliefs))
-    return corrected(surface, lesson)
+    return corrected(surface, lesson, in_scenes()), beliefs
 
 
 def _roughness(lesson: Lesson, breadth: float) -> tuple[np.ndarray, np.ndarray]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...frame import Frame
 from ...model import Prior, Sample
-from ..density import count
+from ..density import count, spread
 from ..prior import prior_weight
 from .features import BRIGHTNESS, Features
 from .grid import SHAPE, Grid
@@ -18,6 +18,9 @@ from .marks import Marks, features_of, marks_of, marks_of_colors, marks_of_rim
 # Studying a frame takes milliseconds, so only the first and the latest few are studied.
 _FIRST_SCENES, _LATEST_SCENES = 2, 4
 _PRIOR_MASS = 2.0
+ALIKE_SIGMA = 0.6
+UNLIKE = 0.3
+ALIKE = 0.8
 _SHADOW = 30  # brightness codes: a positive that much darker than the lit ones lies in shadow
 
 
@@ -62,6 +65,8 @@ class Lesson:
         self.codes = np.hstack([marks.codes for marks in self.marks])[:, None]
         self.cells = self.grid.cells(self.codes)
         self._weights = self.each_pixel(np.array([m.mass for m in self.marks]) / self._sizes)
+        self.distinctness = self._distinctness()
+        self._weights *= self.each_pixel(self.distinctness)
         frames = list(members)
         studied = frames[:_FIRST_SCENES] + frames[_FIRST_SCENES:][-_LATEST_SCENES:]
         self.scenes = [self._scene(frame, members[frame]) for frame in studied]
@@ -85,6 +90,17 @@ class Lesson:
             marks.bgr for marks, own in zip(self.marks, self.signs, strict=True) if own == sign
         ]
         return np.concatenate([np.zeros((0, 3), np.uint8), *chosen])
+
+    def _distinctness(self) -> np.ndarray:
+        """By mark: near 0 for a negative that looks just like the positives, else 1.
+
+        Learning from such a negative would lose the road, so it is left to a pin.
+        """
+        positive = spread(self.histogram(self.each_pixel(self.signs > 0)), ALIKE_SIGMA)
+        density = self.each_mark(positive.take(self.cells))
+        likeness = density / np.median(density[self.signs > 0])
+        can_be_pinned = (self.signs < 0) & [marks.where is not None for marks in self.marks]
+        return np.where(can_be_pinned, np.interp(likeness, (UNLIKE, ALIKE), (1, 0.02)), 1)
 
     def _scene(self, frame: Frame, members: list[int]) -> Scene:
         features = features_of(frame)

@@ -19,8 +19,8 @@ _USUAL_AREA = 64  # of a box, on the small grid
 # The texture codes that are assumed where only colours are known: smooth to lightly worn paving.
 _USUAL_GRAIN = (15, 70)
 _USUAL_ROUGHNESS = 35
-RIM_TEXTURE = 60.0
-RIM_MASS = 1.0
+RIM_TEXTURE = 52.025
+RIM_MASS = 0.868
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,10 +16,11 @@ from .features import Features, fine_image
 from .learning import learn_surface
 from .lesson import Lesson
 from .light import Light, relit
+from .pins import Pin, pins_of
 from .sensors import Sensor
 from .steadiness import stillness
 from .surface import Surface
-from .thin import ThinRoads
+from .thin import ThinRoads, breadth_of
 
 SHARPNESS = 1.1  # log-odds for each unit of evidence; chosen so that probability is calibrated
 
@@ -28,6 +29,7 @@ SHARPNESS = 1.1  # log-odds for each unit of evidence; chosen so that probabilit
 class Target:
     surface: Surface
     thin: ThinRoads
+    pins: Sequence[Pin]
     sensors: Sequence[Sensor]
 
     def evidence(self, frame: Frame, features: Features) -> np.ndarray:
@@ -37,7 +39,11 @@ class Target:
         )
         evidence = self.surface.snapped(self.surface.evidence(features, sensed), features)
         # Colour alone must not bring back what another sensor has ruled out.
-        return evidence if np.ndim(sensed) else self.thin.added_to(evidence, features)
+        if not np.ndim(sensed):
+            evidence = self.thin.added_to(evidence, features)
+        for pin in self.pins:
+            evidence = pin.added_to(evidence, features)
+        return evidence
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,11 +86,13 @@ def fit(state: ModelState) -> AdaptivePredictor:
             targets.append(None)
             continue
         lessons.append(Lesson(samples, state.prior_for(name)))
-        thin = ThinRoads.learn(lessons[-1])
         settings = {name: state.setting(name) for name in ("tolerance", "context")}
-        surface = learn_surface(lessons[-1], breadth=thin.breadth, **settings)
+        surface, beliefs = learn_surface(lessons[-1], breadth=breadth_of(lessons[-1]), **settings)
+        thin = ThinRoads.learn(lessons[-1], surface.breadth, beliefs)
         sensors = (Sensor.learn(modality, samples) for modality in ("thermal", "depth"))
-        targets.append(Target(surface, thin, list(filter(None, sensors))))
+        targets.append(
+            Target(surface, thin, pins_of(lessons[-1], surface), list(filter(None, sensors)))
+        )
     scenes = dict.fromkeys(sample.frame for sample in state.samples if not sample.is_patch)
     light = Light.learn(scenes, lessons[0].bgr(1))
     return AdaptivePredictor(targets, light, Palette.of(state), state.setting("steadiness"))

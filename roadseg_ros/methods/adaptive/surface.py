@@ -15,14 +15,14 @@ from .edges import flood_vote
 from .features import ROUGHNESS, Features
 from .grid import Grid
 
-NEAR = 0.93  # the weight of the same surface nearby
-WIDE = 0.29  # the weight of the surroundings, whatever they are
+NEAR = 0.926  # the weight of the same surface nearby
+WIDE = 0.333  # the weight of the surroundings, whatever they are
 WIDE_SIDE = 25
-WIDE_ROUGH = 0.5  # rough surroundings count against a pixel by this much more
+WIDE_ROUGH = 0.446  # rough surroundings count against a pixel by this much more
 _WIDE_LIMITS = -2.4, 2.0
-FLOOD = 1.25
-NARROW_FLOOD = 0.25
-NARROW_SHARP = 0.8
+FLOOD = 1.17
+NARROW_FLOOD = 0.237
+NARROW_SHARP = 1.025
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -9,19 +10,22 @@ import numpy as np
 
 from ...frame import resized, size_of
 from ..colors import color_codes
-from ..density import count, normalized, spread
+from ..density import count, spread
 from .features import Features, square
 from .grid import SHAPE, Grid
 from .lesson import Lesson
 from .surface import surroundings
 
 SIGMA = 0.8
-UNMARKED = 0.35
+UNMARKED = 1.5
+NEGATIVE = 0.5
+FLOOR = 0.5
+LEAST_REST = 0.1
 LOWEST = 2.0
 # The colour evidence that a thin road needs, if the taught one is narrow and if it is wide.
 LEVEL = 0.2
 WIDE_LEVEL = 1.2
-LENGTH = 45.0  # small pixels
+LENGTH = 28.0  # small pixels
 NARROW_LENGTH = 45.0  # fine pixels
 NARROW_SIGMA = 0.85
 NARROW_COLOR = 0.5
@@ -30,6 +34,7 @@ RIDGE = 0.4
 SLIMNESS = 5.0  # its length is at least this many times its mean width
 # The share of the positives' surroundings with their colour, for a breadth of 0 and of 1.
 _NARROW, _WIDE = 0.4, 0.7
+_WHOLE_SCENE = 0.3  # its weight as a negative, before anything is believed of it
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,26 +46,10 @@ class ThinRoads:
     breadth: float
 
     @classmethod
-    def learn(cls, lesson: Lesson) -> ThinRoads:
-        grid, grains = lesson.grid, SHAPE[-1]
-
-        def density(*codes: np.ndarray) -> np.ndarray:
-            cells = np.concatenate([np.zeros(0, np.intp), *(grid.cells(c).ravel() for c in codes)])
-            return normalized(spread(count(cells // grains, SHAPE[:-1]), SIGMA))
-
-        positive, negative = (
-            density(color_codes(bgr[None])) if len(bgr) else density()
-            for bgr in (lesson.bgr(1), lesson.bgr(-1))
-        )
-        unmarked = density(*(scene.features.color for scene in lesson.scenes))
-        ratio = (positive + 0.01) / (0.5 * negative + UNMARKED * unmarked + 0.5)
-        table = np.repeat(np.log(ratio).clip(-LOWEST, 3), grains)
-        shares = []
-        for scene in lesson.scenes:
-            alike = table.take(grid.cells(scene.features.color)) > 0
-            shares += surroundings(alike.astype(np.float32))[scene.seeds > 0].tolist()
-        breadth = np.interp(np.mean(shares), (_NARROW, _WIDE), (0, 1)) if shares else 1
-        return cls(grid, table, float(breadth))
+    def learn(cls, lesson: Lesson, breadth: float, beliefs: list[np.ndarray]) -> ThinRoads:
+        """beliefs: each scene's target, from 0 to 1. Colours that only it has count for most."""
+        rest = [UNMARKED * np.maximum(1 - belief, LEAST_REST) for belief in beliefs]
+        return cls(lesson.grid, _color_table(lesson, rest), breadth)
 
     def added_to(self, evidence: np.ndarray, features: Features) -> np.ndarray:
         """`evidence` with the thin roads; on the fine grid, if the taught road is narrow."""
@@ -78,6 +67,35 @@ class ThinRoads:
 
     def _color_evidence(self, codes: np.ndarray, sigma: float) -> np.ndarray:
         return cv2.GaussianBlur(self.table.take(self.grid.cells(codes)), (3, 3), sigma)
+
+
+def breadth_of(lesson: Lesson) -> float:
+    """See `Surface`."""
+    scenes, shares = lesson.scenes, []
+    table = _color_table(lesson, [np.full(scene.seeds.shape, _WHOLE_SCENE) for scene in scenes])
+    for scene in scenes:
+        alike = table.take(lesson.grid.cells(scene.features.color)) > 0
+        shares += surroundings(alike.astype(np.float32))[scene.seeds > 0].tolist()
+    return float(np.interp(np.mean(shares), (_NARROW, _WIDE), (0, 1))) if shares else 1.0
+
+
+def _color_table(lesson: Lesson, rest: list[np.ndarray]) -> np.ndarray:
+    """rest: how much each pixel of each scene counts as a negative."""
+    grains = SHAPE[-1]
+
+    def density(codes: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+        cells = lesson.grid.cells(codes) // grains
+        return count(cells, SHAPE[:-1], weights) * (math.prod(SHAPE[:-1]) / cells.size)
+
+    positive, negative = (
+        density(color_codes(bgr[None])) if len(bgr) else np.zeros(SHAPE[:-1], np.float32)
+        for bgr in (lesson.bgr(1), lesson.bgr(-1))
+    )
+    negative *= NEGATIVE
+    for scene, weights in zip(lesson.scenes, rest, strict=True):
+        negative += density(scene.features.color, weights) / len(rest)
+    ratio = (spread(positive, SIGMA) + 0.01) / (spread(negative, SIGMA) + FLOOR)
+    return np.repeat(np.log(ratio).clip(-LOWEST, 3), grains)
 
 
 def _with_lines(
