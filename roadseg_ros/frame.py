@@ -45,6 +45,8 @@ def resized(image: np.ndarray, size: Size, interpolation: int = cv2.INTER_LINEAR
     """`image` at `size`; the same array if it has that size already."""
     if size_of(image) == size:
         return image
+    if size_of(image) == (1, 1):  # OpenCV 4.5 refuses a lone colour pixel.
+        return image.repeat(size[1], axis=0).repeat(size[0], axis=1)
     if interpolation == cv2.INTER_LINEAR and size_of(image) == (3 * size[0], 3 * size[1]):
         # From 1080p, both take the middle pixel of each 3×3 block, and this is twice as fast.
         interpolation = cv2.INTER_NEAREST_EXACT
