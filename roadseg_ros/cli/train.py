@@ -13,7 +13,7 @@ from ..methods.neural import check_installed
 from ..model import Model
 from ..training.protocol import iou_by_shots
 from ..training.pst900 import TEST_CLASSES, TRAINING_CLASSES, Pst900, is_pst900
-from ..training.recipe import LOSSES, Recipe
+from ..training.recipe import BLOCKS, LOSSES, Recipe
 from .console import progress, say
 from .flags import add_overwrite_flag, check_output
 
@@ -43,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         flag, text = f"--{name.replace('_', '-')}", f"{meaning} (default %(default)s)"
         add(flag, type=kind, default=getattr(Recipe, name), metavar="N", help=text)
     add("--loss", nargs="+", choices=LOSSES, default=Recipe.loss, help="several are summed")
+    add("--blocks", choices=BLOCKS, default=Recipe.blocks, help="plain: ordinary convolutions")
     add("--backbone", default=Recipe.backbone, help="a DINOv2 or a ResNet (default %(default)s)")
 
 

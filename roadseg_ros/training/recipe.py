@@ -8,6 +8,7 @@ from ..errors import SettingError
 from ..settings import SETTINGS
 
 LOSSES = ("cross-entropy", "bootstrapped", "dice")
+BLOCKS = ("paper", "plain")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Recipe:
     shots: int = 3
     tokens: int = 300
     backbone: str = "facebook/dinov2-small"
+    blocks: str = BLOCKS[0]
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -37,5 +39,7 @@ class Recipe:
                 raise SettingError(f"{name} must be at least {least}, not {value}")
         if not 0 < self.learning_rate <= 1:
             raise SettingError(f"the learning rate must be in (0, 1], not {self.learning_rate}")
+        if self.blocks not in BLOCKS:
+            raise SettingError(f"choose the blocks from {', '.join(BLOCKS)}")
         if not self.loss or not set(self.loss) <= set(LOSSES):
             raise SettingError(f"choose each loss from {', '.join(LOSSES)}")

@@ -133,7 +133,10 @@ class Composer:
         # A thing keeps its size in pixels, and a surface keeps its surroundings.
         of_things = np.exp(spans) * self._width / _USUAL_WIDTH
         spans = np.where(things[:, None], of_things, np.exp(np.minimum(spans / 2 + 0.1, 0.1)))
-        angles = random.normal(0, 0.08, shape)
+        # A camera that looks straight down has no upright, and a loose thing lies at any angle.
+        turned = random.random((shape[0], 1)) < (0.4 if is_cutout else 0.12)
+        turns = random.uniform(-np.pi, np.pi, (shape[0], 1)) + random.normal(0, 0.5, shape)
+        angles = random.normal(0, 0.08, shape) + turned * turns
         cos, sin, shown = np.cos(angles), np.sin(angles), self._width / self._height
         mirror = np.where(random.random(shape) < 0.3, -1, 1) * random.choice([-1, 1], (shape[0], 1))
         across = mirror / self._corpus.aspects[views]

@@ -28,8 +28,8 @@ def predict_episodes(network: Network, backbone: Backbone, scenes: Scenes) -> li
 
     def supports(rows: Tensor) -> Tensor:
         """For each query, the rows of all its episode's frames."""
-        joined = rows.reshape(episodes, 1, -1, rows.shape[2])
-        return joined.expand(-1, frames, -1, -1).flatten(0, 1)
+        joined = rows.reshape(episodes, 1, -1, *rows.shape[2:])
+        return joined.expand(-1, frames, *joined.shape[2:]).flatten(0, 1)
 
     def support_marks(grid: Tensor) -> Tensor:
         return supports(as_rows(grid)) * chosen.repeat_interleave(grid[0, 0].numel(), 1)[..., None]

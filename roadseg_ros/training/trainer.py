@@ -35,12 +35,15 @@ class Trainer:
         self._corpus = Corpus(sets, self.device)
         self.steps = recipe.steps or math.ceil(len(self._corpus.pictures) / recipe.batch)
         torch.manual_seed(recipe.seed)
-        network = Network(recipe.backbone, self._backbone.position_axes())
+        network = Network(recipe.backbone, self._backbone.position_axes(), recipe.blocks)
         if self.device.type == "cpu":
             self._backbone.quantise()
         self.network = network.to(self.device, memory_format=torch.channels_last)
         self._optimizer = torch.optim.Adam(
-            network.parameters(), betas=(0.9, 0.999), weight_decay=recipe.weight_decay
+            network.parameters(),
+            betas=(0.9, 0.999),
+            weight_decay=recipe.weight_decay,
+            fused=self.device.type == "cuda",
         )
 
     def run_epoch(self) -> Iterator[Tensor]:
@@ -60,13 +63,7 @@ class Trainer:
             torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
             self._optimizer.step()
             yield loss.detach()
-        if (
-            not torch.nn.utils.parameters_to_vector(
-                [parameter.flatten() for parameter in self.network.parameters()]
-            )
-            .isfinite()
-            .all()
-        ):
+        if not torch.cat([p.flatten() for p in self.network.parameters()]).isfinite().all():
             raise ModelError("the training diverged: lower the learning rate")
         self.epoch += 1
 

@@ -44,15 +44,18 @@ def imagined_thermal(color: Tensor, mask: Tensor, is_thing: Tensor) -> Tensor:
     """A stand-in for sets with no thermal camera: a dim echo of the scene, in which things glow."""
     is_warm = is_thing & (per_episode(mask) < 0.65)
     heat = torch.where(is_warm, per_episode(mask, 0.1, 0.6), per_episode(mask, -0.08, 0.08))
-    glow = mask * heat * per_frame(mask, 0.6, 1.2) * (1 + 0.25 * clouds(mask, 40))
+    glow = heat * per_frame(mask, 0.6, 1.2) * (1 + 0.25 * clouds(mask, 40))
     echo = ((color - 0.5) * per_episode(mask, -0.2, 0.35, 3)).sum(2, keepdim=True)
-    thermal = 0.35 + echo + 0.04 * clouds(mask, 6) + glow
+    # Lamps, engines and sunlit walls are warm too.
+    others = (8 * clouds(mask, 16) - 14).sigmoid() * per_episode(mask, -0.4, 0.5).clamp(min=0)
+    thermal = 0.35 + echo + 0.04 * clouds(mask, 6) + torch.lerp(others, glow, mask)
     blurred = functional.avg_pool2d(thermal.flatten(0, 1), 3, 1, 1, count_include_pad=False)
     return torch.lerp(thermal, blurred.view_as(thermal), per_episode(mask)).clamp(0, 1)
 
 
 def resensed(thermal: Tensor) -> Tensor:
-    """Another camera's response and noise."""
+    """Another camera's response and noise, and a registration that is a little off."""
+    thermal = thermal.roll(torch.randn(2).round().int().tolist(), (3, 4))
     thermal = thermal.clamp(0, 1) ** per_frame(thermal, 0.7, 1.4)
     thermal = torch.where(per_episode(thermal) < 0.1, 1 - thermal, thermal)
     return thermal + torch.randn_like(thermal) * per_episode(thermal, 0, 0.012)

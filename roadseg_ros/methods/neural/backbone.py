@@ -19,9 +19,8 @@ from .inputs import CELL
 
 FOLDER_VARIABLE = "ROADSEG_BACKBONE"
 
-# The stages whose features are summed. DINOv2's last layer knows what a thing is; two before it
-# still knows where the thing ends.
-_STAGES = {"dinov2": [10, 12], "resnet": [3]}
+# DINOv2's last layer is the best at telling surfaces apart, and its eighth at outlining an object.
+_STAGES = {"dinov2": [8, 12], "resnet": [3]}
 _POSITION_AXES = 4
 
 
@@ -30,38 +29,52 @@ class Backbone(nn.Module):
         """`name` is a model on huggingface.co, or a folder. ROADSEG_BACKBONE takes its place."""
         super().__init__()
         self.model = _load(os.environ.get(FOLDER_VARIABLE) or name).eval().requires_grad_(False)
-        self.width: int = self.model.channels[-1]
+        self.token_shape = len(self.model.channels), self.model.channels[-1]
         self.patch: int = getattr(self.model.config, "patch_size", CELL)
         self.register_buffer("mean", torch.tensor([0.485, 0.456, 0.406]).view(3, 1, 1))
         self.register_buffer("spread", torch.tensor([0.229, 0.224, 0.225]).view(3, 1, 1))
 
     def forward(self, rgb: Tensor) -> Tensor:
-        """(batch, 3, H, W) from 0 to 1, to (batch, H / CELL * W / CELL, width) unit vectors."""
+        """(batch, 3, H, W) from 0 to 1, to (batch, cells, stages, width) unit vectors."""
         size = [side // CELL * self.patch for side in rgb.shape[2:]]
         pixels = (functional.interpolate(rgb, size, mode="bilinear") - self.mean) / self.spread
         stages = [stage.flatten(2).mT.float() for stage in self.model(pixels).feature_maps]
-        return functional.normalize(sum(functional.normalize(s, dim=2) for s in stages), dim=2)
+        return functional.normalize(torch.stack(stages, 2), dim=3)
 
     def position_axes(self) -> Tensor:
-        """(4, width): the directions along which the tokens of pure noise vary most.
+        """(stages, 4, width): the directions along which the tokens of pure noise vary most.
 
         They tell where a token is and not what it shows, so they mislead a match between frames.
         """
         noise = torch.randn(4, 3, 15 * CELL, 20 * CELL, generator=torch.Generator().manual_seed(0))
         strengths = torch.tensor([0.2, 0.5, 1, 1]).view(4, 1, 1, 1)
         tokens = self((noise * strengths).to(self.mean) * self.spread + self.mean).mean(0)
-        return torch.linalg.svd(tokens - tokens.mean(0), full_matrices=False).Vh[:_POSITION_AXES]
+        centred = (tokens - tokens.mean(0)).transpose(0, 1)
+        return torch.linalg.svd(centred, full_matrices=False).Vh[:, :_POSITION_AXES]
 
     def quantise(self) -> None:
-        """Switch to 8-bit matrix products, on the processors where that was measured to pay."""
+        """Switch to 8- and 16-bit products, on the processors where that was measured to pay."""
         if platform.machine() not in ("x86_64", "AMD64"):
             return
+        if torch.cpu.get_capabilities().get("avx512_bf16"):
+            transformers.AttentionInterface.register("roadseg_bfloat16", _bfloat16_attention)
+            self.model.config._attn_implementation = "roadseg_bfloat16"
         with warnings.catch_warnings():
             # torch announces a move of this API to another package.
             warnings.simplefilter("ignore")
             from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
 
             quantize_dynamic(self.model, {nn.Linear: per_channel_dynamic_qconfig}, inplace=True)
+
+
+def _bfloat16_attention(
+    module: nn.Module, query: Tensor, key: Tensor, value: Tensor, *_: object, **__: object
+) -> tuple[Tensor, None]:
+    """Written out, because torch's fused attention gains nothing from bfloat16 on a CPU."""
+    # Keys less their mean give the same weights, from smaller products that round less.
+    key = (key - key.mean(2, keepdim=True)).bfloat16()
+    weights = ((query * query.shape[3] ** -0.5).bfloat16() @ key.mT).softmax(3)
+    return (weights @ value.bfloat16()).transpose(1, 2).float(), None
 
 
 def _load(source: str) -> nn.Module:

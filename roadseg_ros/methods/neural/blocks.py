@@ -64,5 +64,16 @@ class DilatedSum(nn.Module):
         return sum((scale(features) for scale in self.scales), features)
 
 
+def make_plain(module: nn.Module) -> None:
+    """Put ordinary convolutions in place of the paper's blocks, to measure what those add."""
+    for name, child in module.named_children():
+        if isinstance(child, SqueezeAttention):
+            setattr(module, name, child.residual)
+        elif isinstance(child, DilatedSum):
+            setattr(module, name, child.scales[0])
+        else:
+            make_plain(child)
+
+
 def _two_convolutions(inputs: int, outputs: int) -> nn.Module:
     return nn.Sequential(Convolution(inputs, outputs), Convolution(outputs, outputs))

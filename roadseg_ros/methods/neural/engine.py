@@ -33,7 +33,7 @@ class Engine:
                 module.fold()
         self.network.to(memory_format=torch.channels_last)
         self.backbone = Backbone(self.network.backbone_name)
-        if self.backbone.width != self.network.position_axes.shape[1]:
+        if self.backbone.token_shape != self.network.token_shape:
             wanted = self.network.backbone_name
             raise ModelError(f"{FOLDER_VARIABLE} is not {wanted}, which {weights} was trained on")
         self.backbone.quantise()

@@ -21,13 +21,15 @@ _GOLDEN_RATIO = 0.618034
 
 def ridge(features: Tensor, positive: Tensor, negative: Tensor) -> Tensor:
     """(batch, channels + 1, 1): the least-squares map to +1 and -1, given (batch, n) weights."""
-    weights = torch.stack([positive, negative], 2)
+    weights = torch.stack([positive, negative], 2).clamp(min=0)
     totals = weights.sum(1, keepdim=True).clamp(min=1e-6)
     # Half-way to equal classes; a mark smaller than one row still counts as a whole one.
     weights = weights / totals * (totals.clamp(min=1) * totals.mean(2, keepdim=True)).sqrt()
     with torch.autocast(features.device.type, enabled=False):
         rows = functional.pad(features.float(), (0, 1), value=1.0)
-        gram = (rows * weights.sum(2, keepdim=True)).mT @ rows
+        # A matrix times itself stays positive even in a GPU's shortened products.
+        weighted = rows * weights.sum(2, keepdim=True).sqrt()
+        gram = weighted.mT @ weighted
         penalty = _PENALTY + 1e-4 * gram.detach()[:, -1:, -1:]
         gram = gram + penalty * torch.eye(rows.shape[2], device=rows.device)
         factor = torch.linalg.cholesky_ex(gram).L
@@ -47,9 +49,17 @@ def weighted_mean(features: Tensor, weights: Tensor) -> Tensor:
     return (weights / weights.sum(1, keepdim=True).clamp(min=1e-6)).mT @ features
 
 
+def merged(tokens: Tensor) -> Tensor:
+    """Tokens of (stages, width) as single unit vectors."""
+    return tokens.flatten(-2) / tokens.shape[-2] ** 0.5
+
+
 @dataclass(frozen=True, eq=False)
 class Matcher:
-    """What the backbone's tokens of the sample frames say about one target."""
+    """What the backbone's tokens of the sample frames say about one target.
+
+    Tokens are (batch, n, stages, width). Each stage is matched alone, as one more of the batch.
+    """
 
     classifiers: Tensor
     prototypes: Tensor
@@ -59,6 +69,7 @@ class Matcher:
 
     @classmethod
     def fit(cls, tokens: Tensor, marks: Tensor) -> Matcher:
+        tokens, marks = _by_stage(tokens), marks.repeat_interleave(tokens.shape[2], 0)
         positive, negative, unmarked = marks.unbind(2)
         positives = _exemplars(tokens, positive)
         unlike = unmarked * ((0.55 - _nearest(tokens, positives)) / 0.07).sigmoid()
@@ -87,7 +98,8 @@ class Matcher:
         )
 
     def evidence(self, tokens: Tensor) -> Tensor:
-        """(batch, n, EVIDENCE). The first channel alone is a classifier, with its border at 0."""
+        """(batch, n, stages, EVIDENCE). The first channel is a classifier, with its border at 0."""
+        batch, tokens = len(tokens), _by_stage(tokens)
         scores = scored(tokens, self.classifiers)
         likeness = tokens @ self.prototypes.mT
         nearest = torch.stack(
@@ -97,7 +109,20 @@ class Matcher:
         spread, mean = torch.std_mean(cues, 1, keepdim=True)
         prominence = (cues - mean) / (4 * spread + 0.1)
         summary = self.summary.expand(-1, tokens.shape[1], -1)
-        return torch.cat([scores, 2 * likeness, 2 * nearest, prominence, summary], 2)
+        evidence = torch.cat([scores, 2 * likeness, 2 * nearest, prominence, summary], 2)
+        return _by_token(evidence, batch)
+
+    def prototype_tokens(self, batch: int) -> Tensor:
+        """The mean positive and the mean negative, as two tokens."""
+        return _by_token(self.prototypes, batch)
+
+
+def _by_stage(tokens: Tensor) -> Tensor:
+    return tokens.transpose(1, 2).flatten(0, 1)
+
+
+def _by_token(rows: Tensor, batch: int) -> Tensor:
+    return rows.unflatten(0, (batch, -1)).transpose(1, 2)
 
 
 def _exemplars(tokens: Tensor, weights: Tensor) -> Tensor:

@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from ...atomic import atomic_write
 from ...errors import ModelError
+from .blocks import make_plain
 from .decoder import DETAILS_A_TOKEN, Decoder
 from .encoder import Encoder, Encoding
 from .matching import Matcher, ridge
@@ -33,18 +34,21 @@ def detail_classifier(details: Tensor, marks: Tensor) -> Tensor:
 
 
 class Network(nn.Module):
-    def __init__(self, backbone_name: str, position_axes: Tensor) -> None:
+    def __init__(self, backbone_name: str, position_axes: Tensor, blocks: str = "paper") -> None:
         super().__init__()
-        self.backbone_name = backbone_name
+        self.backbone_name, self.blocks = backbone_name, blocks
+        self.token_shape = position_axes.shape[0], position_axes.shape[2]
         self.register_buffer("position_axes", position_axes.clone())
         self.encoder = Encoder()
-        self.registration = Registration(position_axes.shape[1])
+        self.registration = Registration(*self.token_shape)
         self.decoder = Decoder()
+        if blocks == "plain":
+            make_plain(self)
 
     def placeless(self, tokens: Tensor) -> Tensor:
         """The backbone's tokens without their position in the frame."""
-        position = tokens @ self.position_axes.T @ self.position_axes
-        return functional.normalize(tokens - position, dim=2)
+        position = tokens.transpose(1, 2) @ self.position_axes.mT @ self.position_axes
+        return functional.normalize(tokens - position.transpose(1, 2), dim=3)
 
     def forward(self, tokens: Tensor, encoding: Encoding, reference: Reference) -> list[Tensor]:
         """The target's logits, (batch, 1, h, w), from the coarsest to the working size."""
@@ -52,13 +56,14 @@ class Network(nn.Module):
         return coarse + self.decoder(features, coarse[-1], encoding, reference.classifiers)
 
     def save(self, path: Path, recipe: str) -> None:
-        write_tensors(path, self.state_dict(), {"backbone": self.backbone_name, "recipe": recipe})
+        notes = {"backbone": self.backbone_name, "blocks": self.blocks, "recipe": recipe}
+        write_tensors(path, self.state_dict(), notes)
 
     @classmethod
     def load(cls, path: Path) -> Network:
         tensors, notes = read_tensors(path)
         try:
-            network = cls(notes["backbone"], zeros(tensors["position_axes"].shape))
+            network = cls(notes["backbone"], zeros(tensors["position_axes"].shape), notes["blocks"])
             network.load_state_dict(tensors)
         except (KeyError, IndexError, RuntimeError) as error:
             raise ModelError(f"{path} holds no weights of this version's network") from error

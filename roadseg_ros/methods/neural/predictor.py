@@ -14,6 +14,7 @@ from .. import adaptive
 from ..predictor import Memory, Prediction, Predictor
 from .engine import Engine, current_engine
 from .inputs import live_modalities, normalised, raw_images, working_size
+from .matching import merged
 from .network import Reference
 from .support import SupportFrame, references, support_frame
 
@@ -50,7 +51,7 @@ class NeuralPredictor:
                 planes[index] = (logit[0, 0].sigmoid() * 255).round().byte().numpy()
         if self.by_prior:
             planes[0] = resized(self.by_prior.predict(frame, memory).planes[0], size)
-        likeness = (tokens[0] @ self.scenes[view].T).amax(1)
+        likeness = (merged(tokens[0]) @ self.scenes[view].T).amax(1)
         return Prediction(planes, float((likeness > _FAMILIAR_LIKENESS).float().mean()), modalities)
 
 
@@ -82,4 +83,4 @@ def _scene_tokens(supports: list[SupportFrame], view: bool) -> Tensor:
     quota = max(_SCENE_TOKENS // len(supports), 4)
     grids = [support.tokens[view] for support in supports]
     chosen = [grid[random.permutation(len(grid))[:quota]] for grid in grids]
-    return torch.from_numpy(np.concatenate(chosen)).float()
+    return merged(torch.from_numpy(np.concatenate(chosen)).float())

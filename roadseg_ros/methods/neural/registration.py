@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from .blocks import Convolution, DilatedSum, SqueezeAttention
 from .encoder import WIDTHS, as_grid, as_rows
-from .matching import EVIDENCE, Matcher, weighted_mean
+from .matching import EVIDENCE, Matcher, merged, weighted_mean
 
 WIDTH = 64
 
@@ -18,14 +18,15 @@ _LOGIT_GAIN = 4
 
 
 class Registration(nn.Module):
-    def __init__(self, token_width: int) -> None:
+    def __init__(self, stages: int, token_width: int) -> None:
         super().__init__()
-        self.meaning = nn.Linear(token_width, _MEANING, bias=False)
-        self.entry = Convolution(EVIDENCE + WIDTHS[16] + 3 * _MEANING, WIDTH, 1)
-        self.vote = silent(nn.Conv2d(EVIDENCE, 1, 1))
+        evidence = stages * EVIDENCE
+        self.meaning = nn.Linear(stages * token_width, _MEANING, bias=False)
+        self.entry = Convolution(evidence + WIDTHS[16] + 3 * _MEANING, WIDTH, 1)
+        self.vote = silent(nn.Conv2d(evidence, 1, 1))
         self.first = DilatedSum(WIDTH)
         self.first_logit = silent(nn.Conv2d(WIDTH, 1, 1))
-        self.exchange = Convolution(WIDTH * (2 + len(_TEMPERATURES)) + 2 + EVIDENCE, WIDTH, 1)
+        self.exchange = Convolution(WIDTH * (2 + len(_TEMPERATURES)) + 2 + evidence, WIDTH, 1)
         self.second = nn.Sequential(DilatedSum(WIDTH), SqueezeAttention(WIDTH, WIDTH))
         self.second_logit = silent(nn.Conv2d(WIDTH, 1, 1))
 
@@ -34,10 +35,10 @@ class Registration(nn.Module):
     ) -> tuple[Tensor, list[Tensor]]:
         """Features on the token grid, and the logits of a first and a second look."""
         with torch.autocast(tokens.device.type, enabled=False):
-            evidence = as_grid(matcher.evidence(tokens), deep)
+            evidence = as_grid(matcher.evidence(tokens).flatten(2), deep)
         meaning = as_grid(self._meaning(tokens, matcher), deep)
         features = self.first(self.entry(torch.cat([evidence, deep, meaning], 1)))
-        base = _LOGIT_GAIN * (evidence[:, :1] + self.vote(evidence))
+        base = _LOGIT_GAIN * (evidence[:, ::EVIDENCE].mean(1, keepdim=True) + self.vote(evidence))
         first = base + self.first_logit(features)
         context = as_grid(_context(tokens, as_rows(features), as_rows(first).sigmoid()), deep)
         features = self.second(self.exchange(torch.cat([features, context, evidence], 1)))
@@ -45,8 +46,9 @@ class Registration(nn.Module):
 
     def _meaning(self, tokens: Tensor, matcher: Matcher) -> Tensor:
         """A few learned traits of each token, alone and against those of the two prototypes."""
-        traits = 16 * self.meaning(tokens)
-        positive, negative = (16 * self.meaning(matcher.prototypes)).split(1, 1)
+        traits = 16 * self.meaning(tokens.flatten(2))
+        prototypes = matcher.prototype_tokens(len(tokens)).flatten(2)
+        positive, negative = (16 * self.meaning(prototypes)).split(1, 1)
         meaning = torch.cat([traits, traits * positive, traits * negative], 2)
         if not self.training:
             return meaning
@@ -64,6 +66,7 @@ def silent(layer: nn.Module) -> nn.Module:
 
 def _context(tokens: Tensor, features: Tensor, probability: Tensor) -> Tensor:
     """What look-alikes in the same frame hold, and likeness to the first look's two sides."""
+    tokens = merged(tokens)
     affinity = tokens @ tokens.mT
     borrowed = [(affinity / temperature).softmax(2) @ features for temperature in _TEMPERATURES]
     peak = features.amax(1, keepdim=True).expand_as(features)

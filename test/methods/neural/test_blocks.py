@@ -25,9 +25,11 @@ def test_squeeze_and_attention_follows_equation_1():
     assert block(features).tolist() == (3 * features + 3).tolist()
 
 
-def test_the_network_has_the_papers_eight_blocks():
-    modules = Network("any", torch.zeros(4, 8)).modules()
-    assert sum(isinstance(module, blocks.SqueezeAttention) for module in modules) == 8
+@pytest.mark.parametrize(("kind", "counts"), [("paper", [8, 3]), ("plain", [0, 0])])
+def test_a_saved_network_has_the_papers_blocks_or_none(kind, counts, tmp_path):
+    Network("any", torch.zeros(2, 4, 8), kind).save(tmp_path / "weights", "")
+    kinds = [type(module) for module in Network.load(tmp_path / "weights").modules()]
+    assert [kinds.count(blocks.SqueezeAttention), kinds.count(blocks.DilatedSum)] == counts
 
 
 def test_folding_the_normalisation_keeps_the_result():
