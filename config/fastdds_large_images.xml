@@ -5,7 +5,7 @@
 
   The segmenter uses this profile unless another is set. Set it for the camera driver too:
     export FASTRTPS_DEFAULT_PROFILES_FILE=/path/to/this/file
-    export FASTDDS_DEFAULT_PROFILES_FILE=$FASTRTPS_DEFAULT_PROFILES_FILE
+  From Kilted on, the variable is FASTDDS_DEFAULT_PROFILES_FILE.
 -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ament_index_python import get_package_share_directory
+from ament_index_python import get_package_share_directory, get_search_paths
 
 # Fast DDS 3 has renamed both the variable and the file that it looks for in the working folder.
 PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
@@ -18,4 +18,8 @@ def use_large_image_profile() -> None:
     if not is_chosen and not any(Path(name).exists() for name in _PROFILE_FILES):
         share = Path(get_package_share_directory("roadseg_ros"))
         profile = str(share / "config" / "fastdds_large_images.xml")
-        os.environ.update(dict.fromkeys(PROFILE_VARIABLES, profile))
+        # Given both variables, Fast DDS 3 reads the file twice and reports errors.
+        is_version_3 = any(
+            Path(prefix, "share", "fastdds").exists() for prefix in get_search_paths()
+        )
+        os.environ[PROFILE_VARIABLES[is_version_3]] = profile

@@ -31,6 +31,8 @@ _GRID_STEP = 0.1  # of its size: the grid moves in such steps, and not with ever
 
 
 class MapperNode(Node):
+    _frames: Frames | None = None  # Kilted destroys even a node whose start has failed.
+
     def __init__(self) -> None:
         super().__init__("road_mapper")
         cv2.setNumThreads(1)
@@ -50,9 +52,10 @@ class MapperNode(Node):
         self._frames = Frames(self, self._table, self._mapper, self._lock, self._outputs)
 
     def destroy_node(self) -> None:
-        self._frames.stop()
-        self._mapper.clear()
-        self._save_retired()
+        if self._frames:
+            self._frames.stop()
+            self._mapper.clear()
+            self._save_retired()
         super().destroy_node()
 
     def _change(self, values: dict[str, Any]) -> None:

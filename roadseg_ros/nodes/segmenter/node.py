@@ -28,6 +28,8 @@ from .table import AT_CONFIGURE, OF_MODEL, PARAMETERS, SENSORS
 
 
 class SegmenterNode(LifecycleNode):
+    _stream: Stream | None = None  # Kilted destroys even a node whose start has failed.
+
     def __init__(self) -> None:
         keep_frame_buffers()
         super().__init__("roadseg")
@@ -40,7 +42,6 @@ class SegmenterNode(LifecycleNode):
         self._clicks = Clicks(self, self._options, self._history, self._teaching)
         self._clicks.switch(self._options["clicks"])
         self._diagnostics = diagnostics.Diagnostics(self)
-        self._stream: Stream | None = None
         self._failure: Exception | None = None
         steady = Clock(clock_type=ClockType.STEADY_TIME)
         self.create_timer(diagnostics.PERIOD, self._tick, clock=steady)
