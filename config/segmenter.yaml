@@ -81,13 +81,13 @@
     # floor: 0.02
 
     ## The Gaussian's sigma, as a share of the longer side. (0 to 0.1)
-    # blur: 0.008
+    # blur: 0.01
 
     ## The side of the growth window, in working pixels. (3 to 31)
     # growth_window: 5
 
     ## How many times the mask is grown. (0 to 20)
-    # growth_rounds: 2
+    # growth_rounds: 1
 
-    ## Patches a frame: 300 is fast, 768 is fine. (48 to 1200)
-    # tokens: 300
+    ## Patches a frame: 432 is fast, 768 is fine. (48 to 1200)
+    # tokens: 432

@@ -139,10 +139,11 @@ def _checked(name: str, image: np.ndarray, *dtypes: str) -> np.ndarray:
         raise FrameError(f"{name} must be a NumPy array, not {type(image).__name__}")
     if image.ndim not in (2, 3):
         raise FrameError(f"{name} must be an image, but its shape is {image.shape}")
-    if image.dtype.name not in dtypes:
+    native = image.dtype.newbyteorder("=")
+    if native not in dtypes:
         raise FrameError(f"{name} must be {' or '.join(dtypes)}, not {image.dtype}")
     check_size(*size_of(image))
-    image = image.astype(image.dtype.newbyteorder("="), copy=False)
+    image = image.astype(native, copy=False)
     return image[..., 0] if image.shape[2:] == (1,) else image
 
 

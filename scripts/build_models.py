@@ -11,6 +11,8 @@ from roadseg_ros.frame import resized, size_of
 from roadseg_ros.model import Colors, ModelState, Prior
 
 PIXELS_A_FLIGHT = 6000
+GREY_PIXELS = 24_000
+WITH_GREYS = ("asphalt", "general")
 FLIGHTS = {"uav_rural": "001101", "uav_brick": "040001", "uav_crossing": "200002"}
 MODELS = {
     "asphalt": ("adaptive", ["uav_rural", "uav_crossing"]),
@@ -37,18 +39,26 @@ def draw_colors(flight: Path) -> tuple[np.ndarray, np.ndarray]:
     )
 
 
-def build(data: Path, method: str, flights: list[str]) -> Model:
+def plain_greys() -> np.ndarray:
+    """Paving that the flights lack: dark to pale, and a little warm or cool."""
+    random, shape = np.random.default_rng(0), (GREY_PIXELS, 1)
+    tint = random.normal(0, 0.07, shape) * (1, 0, -1) + random.normal(0, 0.02, shape) * (0, 1, 0)
+    return np.exp(random.uniform(np.log(45), np.log(190), shape) + tint).clip(0, 255).astype("u1")
+
+
+def build(data: Path, method: str, flights: list[str], *, greys: bool) -> Model:
     road, background = zip(*(draw_colors(data / flight) for flight in flights), strict=True)
     source = (
         f"Colour statistics of AeroScapes {', '.join(FLIGHTS[flight] for flight in flights)}"
         " (Nigam, Huang and Ramanan, WACV 2018; CC BY-SA 4.0)"
     )
-    prior = Prior(Colors.count(np.stack(road)), Colors.count(np.stack(background)), source)
+    road += (plain_greys(),) if greys else ()
+    prior = Prior(Colors.count(np.vstack(road)), Colors.count(np.stack(background)), source)
     return Model.from_state(ModelState(method, targets=("road",), prior=prior))
 
 
 if __name__ == "__main__":
     for name, (method, flights) in MODELS.items():
         path = Path(__file__).parents[1] / "models" / f"{name}.npz"
-        build(Path(sys.argv[1]), method, flights).save(path)
+        build(Path(sys.argv[1]), method, flights, greys=name in WITH_GREYS).save(path)
         print(path)

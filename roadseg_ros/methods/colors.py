@@ -28,6 +28,6 @@ def color_cells(colors: np.ndarray, shape: tuple[int, int, int]) -> np.ndarray:
     return np.ravel_multi_index(tuple(codes * np.array(shape)[:, None] >> 8), shape)
 
 
-def color_probe(bgr: np.ndarray) -> np.ndarray:
-    """(n, 3): about a thousand pixels from all over the image."""
-    return resized(bgr, fitted_size(size_of(bgr), 48)).reshape(-1, 3)
+def color_probe(bgr: np.ndarray, side: int = 48) -> np.ndarray:
+    """(n, 3): pixels from all over the image; by default about a thousand."""
+    return resized(bgr, fitted_size(size_of(bgr), side)).reshape(-1, 3)

@@ -14,8 +14,7 @@ from .density import count, spread
 from .prior import prior_weight
 
 _SHAPE = (16, 64, 64)
-# The share of a frame that is known for full familiarity. Cut-outs show only a part of any scene.
-_ENOUGH = 0.8
+# Cut-outs show only a part of any scene, so this share of a frame gives full familiarity.
 _ENOUGH_FOR_PATCHES = 0.1
 
 
@@ -37,7 +36,7 @@ class Palette:
             ]
             whole = True
         seen = count(np.concatenate(cells), _SHAPE).clip(0, 1)
-        return cls(spread(seen, 0.6) > 0.01, _ENOUGH if whole else _ENOUGH_FOR_PATCHES)
+        return cls(spread(seen, 0.6) > 0.01, 1.0 if whole else _ENOUGH_FOR_PATCHES)
 
     def familiarity(self, bgr: np.ndarray) -> float:
         share = self.known.take(color_cells(color_probe(bgr), _SHAPE)).mean()
@@ -46,7 +45,7 @@ class Palette:
 
 @cached_while_alive
 def _usual_cells(frame: Frame) -> np.ndarray:
-    return _repeated(color_probe(frame.color))
+    return _repeated(color_probe(frame.color, 160))
 
 
 def _repeated(colors: np.ndarray) -> np.ndarray:

@@ -11,15 +11,13 @@ from .lesson import Lesson
 from .surface import Surface
 
 # The evidence that a positive and a negative sample should have, each on its own side of 0.
-MARGIN = 2.028
-NARROW_MARGIN = 1.168
-HANDICAP = 1.643
-PUSH = 2.339
-NEG_MARGIN = 0.463
-BOOST = 0.45
-BOOST_SIGMA = 1.1
-BOOST_FLOOR = 0.034
-INERTIA = 8.0  # a look that fills the scenes moves less: there, a pin does the work
+MARGIN = 2.0
+NEGATIVE_MARGIN = 0.5
+_MOST_HANDICAP, _MOST_SHORTFALL = 1.9, 2.3
+# The share of a shortfall that a round makes up, and how many bins around the sample's it reaches.
+BOOST = 0.48
+BOOST_SIGMA = 0.85
+INERTIA = 7.0  # a look that fills the scenes moves less: there, a pin does the work
 _RECENT = 0.3  # where samples contradict each other, the latest counts this much more
 _ROUNDS = 3
 
@@ -29,9 +27,8 @@ def corrected(surface: Surface, lesson: Lesson, seen: np.ndarray) -> Surface:
     signs = lesson.each_pixel(lesson.signs)
     recency = lesson.each_pixel(1 + _RECENT * 0.7**lesson.ages)
     marked = lesson.histogram(recency) + INERTIA * seen / seen.size
-    marked = spread(marked, BOOST_SIGMA) + BOOST_FLOOR / 100
-    margin = NARROW_MARGIN + (MARGIN - NARROW_MARGIN) * surface.breadth
-    margins = np.where(lesson.signs > 0, margin, NEG_MARGIN)
+    marked = spread(marked, BOOST_SIGMA) + 3e-4
+    margins = np.where(lesson.signs > 0, MARGIN, NEGATIVE_MARGIN)
 
     def scores(surface: Surface) -> np.ndarray:
         return signs * surface.pixel_evidence(lesson.codes)[0][0]
@@ -39,7 +36,7 @@ def corrected(surface: Surface, lesson: Lesson, seen: np.ndarray) -> Surface:
     score = scores(surface)
     needed = margins + _handicaps(surface, lesson, lesson.each_mark(score))
     for _ in range(_ROUNDS):
-        shortfalls = (needed - lesson.each_mark(score)).clip(0, PUSH)
+        shortfalls = (needed - lesson.each_mark(score)).clip(0, _MOST_SHORTFALL)
         if not shortfalls.any():
             break
         # Mostly even over a wrong sample, so that its whole look moves, not only its worst pixels.
@@ -57,4 +54,4 @@ def _handicaps(surface: Surface, lesson: Lesson, own_scores: np.ndarray) -> np.n
         evidence = surface.evidence(scene.features).ravel()
         for index in scene.members:
             scores[index] = lesson.signs[index] * evidence[lesson.marks[index].where].mean()
-    return (own_scores - scores).clip(0, HANDICAP)
+    return (own_scores - scores).clip(0, _MOST_HANDICAP)

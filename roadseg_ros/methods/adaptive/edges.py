@@ -8,9 +8,9 @@ import numpy as np
 from .features import square
 
 # Evidence that floods outward, and weaker evidence that does so only from a wide area.
-SURE = 2.2
-SURE_NOT = 1.7
-LIKELY = 0.75
+SURE = 2.5
+SURE_NOT = 1.6
+LIKELY = 0.72
 DEEP = 15
 _BACKGROUND, _TARGET = 1, 2
 

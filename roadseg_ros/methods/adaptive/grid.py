@@ -12,11 +12,11 @@ from ..colors import CODE_STEPS
 from .features import BRIGHTNESS, GRAIN, GREEN, TEXTURE_STEP, WARMTH
 
 SHAPE = (14, 24, 24, 8)
-# Widths in natural logarithms, so 0.27 is a step of 31%. Chroma bins are a third of their core.
-BRIGHTNESS_BIN = 0.227
-WARMTH_CORE = 0.06
-GREEN_CORE = 0.034
-GRAIN_BIN = 0.317
+# Widths in natural logarithms, so 0.24 is a step of 27%. Chroma bins are a third of their core.
+BRIGHTNESS_BIN = 0.24
+WARMTH_CORE = 0.056
+GREEN_CORE = 0.04
+GRAIN_BIN = 0.28
 
 _CODES = np.arange(256, dtype=np.float32)
 

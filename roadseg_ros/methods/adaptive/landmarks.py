@@ -11,8 +11,7 @@ from ...frame import halved, size_of
 
 _MOST_CORNERS = 150
 _LEAST_MATCHES = 10
-LEAST_CORRELATION = 0.6
-_UNMOVED = 0.9
+_LEAST_CORRELATION, _UNMOVED = 0.6, 0.9
 _LEAST_OVERLAP = 0.2
 
 
@@ -36,7 +35,7 @@ class Landmarks:
     def transform_to(self, other: Landmarks) -> np.ndarray | None:
         """The turn, shift and zoom that lays this view over `other`, if both show one place."""
         transform = self._by_corners(other)
-        if transform is not None and self._correlation(other, transform) > LEAST_CORRELATION:
+        if transform is not None and self._correlation(other, transform) > _LEAST_CORRELATION:
             return transform
         # A plain view has no corners, but may not have moved.
         return np.eye(2, 3) if self._correlation(other, np.eye(2, 3)) > _UNMOVED else None

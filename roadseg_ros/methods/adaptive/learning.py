@@ -16,24 +16,24 @@ from .surface import Surface
 
 # A cell's evidence: GAIN * log((positive + P_FLOOR) / (negative + N_FLOOR)) + BIAS - TINT * ...,
 # with both densities relative to an even spread over all cells.
-SIGMA = 0.912
-GAIN = 0.638
-P_FLOOR = 0.261
-N_FLOOR = 1.825
-BIAS = 1.214
-NARROW_BIAS = 0.696
-TINT = 0.425
-LOWEST = 1.972
-NEGATIVE = 0.439  # the weight of the negative samples
-UNMARKED = 0.128  # the weight of the whole frames as negatives, before they are segmented
-MIX = 0.492  # the share of the positives that the segmented frames then supply
+SIGMA = 0.8
+GAIN = 0.65
+P_FLOOR = 0.28
+N_FLOOR = 1.8
+BIAS = 1.1
+NARROW_BIAS = 0.45  # taken off for a narrow target
+TINT = 0.31  # counts against a chroma by its distance from the positives
+LOWEST = 1.7
+NEGATIVE = 0.43  # the weight of the negative samples
+UNMARKED = 0.15  # the weight of the whole frames as negatives, before they are segmented
+MIX = 0.37  # the share of the positives that the segmented frames then supply
 
-ROUGH = 2.096
-NARROW_ROUGH = 0.392
-WAIVE_FROM = 0.086
-LOOSE = 1.736  # counts against an area of a sampled frame that touches none of its positives
-JOINED = -0.707
-ROWS = 0.457
+ROUGH = 2.1  # counts against what is rougher than the positives
+NARROW_ROUGH = 0.4  # the share of that for a narrow target, which is all edges
+WAIVE_FROM = 0.1  # a positive that is itself rougher than this excuses its look
+LOOSE = 2.6  # counts against an area of a sampled frame that touches none of its positives
+JOINED = -0.7  # the evidence across which areas touch
+ROWS = 0.55  # the weight of the height in the frame
 _ROUNDS = 2
 
 

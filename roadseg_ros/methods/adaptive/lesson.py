@@ -18,10 +18,9 @@ from .marks import Marks, features_of, marks_of, marks_of_colors, marks_of_rim
 # Studying a frame takes milliseconds, so only the first and the latest few are studied.
 _FIRST_SCENES, _LATEST_SCENES = 2, 4
 _PRIOR_MASS = 2.0
-ALIKE_SIGMA = 0.6
-UNLIKE = 0.3
-ALIKE = 0.8
-_SHADOW = 30  # brightness codes: a positive that much darker than the lit ones lies in shadow
+# The positives' density at a negative, as a share of that at themselves: from where it counts less.
+_UNLIKE, _ALIKE = 0.3, 0.8
+_SHADOW = 42  # brightness codes: a positive that much darker than the lit ones lies in shadow
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +37,10 @@ class Scene:
 
 
 class Lesson:
-    """The marks of the prior and the samples, oldest first, with their pixels side by side."""
+    """The marks of the prior and the samples, oldest first, with their pixels side by side.
+
+    The rims of marked shadows come last. ages: by mark, how many samples came after it.
+    """
 
     def __init__(self, samples: Sequence[Sample], prior: Prior | None) -> None:
         self.marks: list[Marks] = []
@@ -84,23 +86,28 @@ class Lesson:
         """The marked pixels' values, summed by cell and weighted by their marks' masses."""
         return count(self.cells, SHAPE, self._weights * of_pixels)
 
-    def bgr(self, sign: int) -> np.ndarray:
-        """(n, 3): the colours of all positives, or of all negatives."""
+    def colors(self, sign: int) -> tuple[np.ndarray, np.ndarray]:
+        """The (n, 3) BGR colours of one sign, and weights by which each mark counts alike."""
         chosen = [
-            marks.bgr for marks, own in zip(self.marks, self.signs, strict=True) if own == sign
+            (marks.bgr, say)
+            for marks, own, say in zip(self.marks, self.signs, self.distinctness, strict=True)
+            if own == sign and len(marks.bgr)
         ]
-        return np.concatenate([np.zeros((0, 3), np.uint8), *chosen])
+        bgr = np.concatenate([np.zeros((0, 3), np.uint8), *(bgr for bgr, _ in chosen)])
+        sizes = np.array([len(each) for each, _ in chosen], int)
+        weights = [say for _, say in chosen] / sizes * (len(bgr) / max(1, len(sizes)))
+        return bgr, np.repeat(weights, sizes)
 
     def _distinctness(self) -> np.ndarray:
         """By mark: near 0 for a negative that looks just like the positives, else 1.
 
         Learning from such a negative would lose the road, so it is left to a pin.
         """
-        positive = spread(self.histogram(self.each_pixel(self.signs > 0)), ALIKE_SIGMA)
+        positive = spread(self.histogram(self.each_pixel(self.signs > 0)), 0.6)
         density = self.each_mark(positive.take(self.cells))
         likeness = density / np.median(density[self.signs > 0])
         can_be_pinned = (self.signs < 0) & [marks.where is not None for marks in self.marks]
-        return np.where(can_be_pinned, np.interp(likeness, (UNLIKE, ALIKE), (1, 0.02)), 1)
+        return np.where(can_be_pinned, np.interp(likeness, (_UNLIKE, _ALIKE), (1, 0.02)), 1)
 
     def _scene(self, frame: Frame, members: list[int]) -> Scene:
         features = features_of(frame)

@@ -17,6 +17,7 @@ from ...frame import Frame
 from ..caching import cached_while_alive
 from ..colors import OPPONENT_AXES, color_probe
 from ..density import count, spread
+from ..predictor import Memory
 
 _SHAPE = (44, 88, 104)
 _STEPS = np.array([0.09, 0.024, 0.014], np.float32)
@@ -29,6 +30,7 @@ _COARSE = np.array(list(product(*(range(1 - reach, reach, 2) for reach in _REACH
 _FINE = np.array(list(product((-1, 0, 1), repeat=3)))
 _MOST_CELLS = 160
 
+_UNCHANGED = 0.007  # the light is measured again once the mean colour has moved by this share
 # A frame that matches this share as well as the sampled frames do is left as it is.
 _WELL_MATCHED = 0.7
 # Shifts that explain a frame hardly better than none are not applied; the gap is hysteresis.
@@ -36,7 +38,7 @@ _WORTH_STARTING, _WORTH_KEEPING = 1.14, 1.07
 # A true change of light brings nearly all of a frame back onto known colours, the target's
 # surroundings too. Short of that, a roof or a field could be shifted onto the road.
 _KNOWN = 0.004
-_LEAST_KNOWN_SHARE, _LEAST_KNOWN_GAIN = 0.72, 0.04
+_LEAST_KNOWN_SHARE, _LEAST_KNOWN_GAIN = 0.72, 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +87,18 @@ class Light:
         own = [[p.match(table, np.zeros((1, 3)))[0] for table in tables] for p in probes[-4:]]
         return cls(*tables, *np.mean(own or [[0, 0]], axis=0))
 
-    def shift(self, bgr: np.ndarray, held: np.ndarray) -> np.ndarray:
+    def undone(self, bgr: np.ndarray, memory: Memory) -> np.ndarray:
+        """`bgr` as it would look in the light of the samples."""
+        mean = np.array(cv2.mean(bgr[::8])[:3])
+        measured_at, shift = memory.get("light", (-mean - 1, np.zeros(3)))
+        if (np.abs(mean - measured_at) > _UNCHANGED * mean).any():
+            memory["light"] = _, shift = mean, self._shift(bgr, shift)
+        if not shift.any():
+            return bgr
+        gains = np.exp(-np.linalg.solve(OPPONENT_AXES, shift * _STEPS))
+        return cv2.LUT(bgr, cv2.convertScaleAbs(np.arange(256.0)[None, :, None] * gains))
+
+    def _shift(self, bgr: np.ndarray, held: np.ndarray) -> np.ndarray:
         """(3,) in cells: how the light of `bgr` differs. `held` is that of the frame before."""
         probe, none = Probe.of(bgr), np.zeros(3)
         if not self.own_match or not len(probe.cells):
@@ -102,22 +115,15 @@ class Light:
         return np.average(near, axis=0, weights=(matches / matches.max()) ** 20)
 
     def _is_light(self, probe: Probe, shift: np.ndarray, likeness: float) -> bool:
-        """The more a frame is like the samples as it is, the more proof a shift needs."""
+        """The larger the shift, and the more familiar the frame as it is, the more proof."""
         steps = np.array([[0], [shift @ _STRIDES]])
         before, after = (self.scenes.take(probe.pixels - steps) > _KNOWN).mean(axis=1)
-        needed = self.own_surroundings * np.clip(1.5 * likeness, 0.1, 1)
+        size = np.abs(shift / _REACH)[1:].max()
+        needed = self.own_surroundings * np.clip(1.5 * likeness * size**2, 0.1, 1)
         return bool(
             after >= max(_LEAST_KNOWN_SHARE, before + _LEAST_KNOWN_GAIN)
             and probe.match(self.surroundings, shift[None])[0] >= needed
         )
-
-
-def relit(bgr: np.ndarray, shift: np.ndarray) -> np.ndarray:
-    """`bgr` as it would look in the light of the samples."""
-    if not shift.any():
-        return bgr
-    gains = np.exp(-np.linalg.solve(OPPONENT_AXES, shift * _STEPS))
-    return cv2.LUT(bgr, cv2.convertScaleAbs(np.arange(256.0)[None, :, None] * gains))
 
 
 @cached_while_alive

@@ -19,8 +19,7 @@ _USUAL_AREA = 64  # of a box, on the small grid
 # The texture codes that are assumed where only colours are known: smooth to lightly worn paving.
 _USUAL_GRAIN = (15, 70)
 _USUAL_ROUGHNESS = 35
-RIM_TEXTURE = 52.025
-RIM_MASS = 0.868
+_RIM_TEXTURE, _RIM_MASS = 60, 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +67,9 @@ def marks_of_rim(shadow: Marks, lit: np.ndarray) -> Marks:
     """The edges and sun flecks of a marked shadow: rough blends with the `lit` codes."""
     random = np.random.RandomState(0)
     count = shadow.codes.shape[1]
-    codes = shadow.codes + random.uniform(0, 1, count) * (lit - shadow.centre)[:, None]
-    codes[[GRAIN, ROUGHNESS]] += random.uniform(0, RIM_TEXTURE, count)
-    return Marks(codes.clip(0, 255).astype(np.uint8), shadow.bgr[:0], RIM_MASS * shadow.mass)
+    codes = shadow.codes + random.uniform(0, 1, count) ** 2 * (lit - shadow.centre)[:, None]
+    codes[[GRAIN, ROUGHNESS]] += random.uniform(0, _RIM_TEXTURE, count)
+    return Marks(codes.clip(0, 255).astype(np.uint8), shadow.bgr[:0], _RIM_MASS * shadow.mass)
 
 
 def _of_region(sample: Sample) -> Marks:

@@ -17,10 +17,11 @@ from .features import Features
 from .landmarks import Landmarks
 from .lesson import Lesson, Scene
 from .surface import Surface
+from .thin import ThinRoads
 
 NEEDED = 0.3  # a sample with less evidence on its own side is pinned
 STRENGTH = 5.0
-REACH = 3.0  # how far its area may spread in search of an edge, in the sample's own widths
+REACH = 3.3  # how far its area may spread in search of an edge, in the sample's own widths
 _WIDEST = 10  # small pixels
 
 
@@ -39,23 +40,26 @@ class Pin:
         return evidence + STRENGTH * resized(vote, size_of(evidence))
 
 
-def pins_of(lesson: Lesson, surface: Surface) -> list[Pin]:
+def pins_of(lesson: Lesson, surface: Surface, thin: ThinRoads) -> list[Pin]:
     pins = []
     for scene in lesson.scenes:
-        evidence = surface.snapped(surface.evidence(scene.features), scene.features).ravel()
+        features = scene.features
+        evidence = thin.added_to(surface.snapped(surface.evidence(features), features), features)
+        evidence = resized(evidence, size_of(features.small))
         vote = np.zeros(scene.seeds.shape, np.float32)
         for index in scene.members:
             sign, marked = lesson.signs[index], np.zeros(vote.shape, bool)
             marked.flat[lesson.marks[index].where] = True
             marked &= scene.seeds == sign
-            if marked.any() and sign * evidence[marked.ravel()].mean() < NEEDED:
-                vote[_area_around(marked, sign, scene)] = sign
+            if marked.any() and sign * evidence[marked].mean() < NEEDED:
+                reach = REACH * (surface.breadth if sign > 0 else 1)
+                vote[_area_around(marked, sign, scene, reach)] = sign
         if vote.any():
-            pins.append(Pin(scene.features.landmarks, cv2.blur(vote, (3, 3))))
+            pins.append(Pin(features.landmarks, vote))
     return pins
 
 
-def _area_around(marked: np.ndarray, sign: int, scene: Scene) -> np.ndarray:
+def _area_around(marked: np.ndarray, sign: int, scene: Scene, reach: float) -> np.ndarray:
     distance = cv2.distanceTransform((~marked).view(np.uint8), cv2.DIST_L2, 3)
-    far = distance > REACH * min(np.count_nonzero(marked) ** 0.5, _WIDEST)
+    far = distance > reach * min(np.count_nonzero(marked) ** 0.5, _WIDEST)
     return flooded(marked, far | (scene.seeds == -sign), scene.features.small) > 0

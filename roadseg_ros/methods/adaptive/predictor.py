@@ -15,7 +15,7 @@ from ..predictor import Memory, Prediction
 from .features import Features, fine_image
 from .learning import learn_surface
 from .lesson import Lesson
-from .light import Light, relit
+from .light import Light
 from .pins import Pin, pins_of
 from .sensors import Sensor
 from .steadiness import stillness
@@ -58,8 +58,7 @@ class AdaptivePredictor:
     def predict(self, frame: Frame, memory: Memory) -> Prediction:
         fine = fine_image(frame.color)
         carried = self.steadiness * stillness(fine, memory)
-        memory["light"] = self.light.shift(fine, memory.get("light", np.zeros(3)))
-        features = Features.of(relit(fine, memory["light"]))
+        features = Features.of(self.light.undone(fine, memory))
         planes = []
         for index, target in enumerate(self.targets):
             if target is None:
@@ -91,8 +90,8 @@ def fit(state: ModelState) -> AdaptivePredictor:
         thin = ThinRoads.learn(lessons[-1], surface.breadth, beliefs)
         sensors = (Sensor.learn(modality, samples) for modality in ("thermal", "depth"))
         targets.append(
-            Target(surface, thin, pins_of(lessons[-1], surface), list(filter(None, sensors)))
+            Target(surface, thin, pins_of(lessons[-1], surface, thin), list(filter(None, sensors)))
         )
     scenes = dict.fromkeys(sample.frame for sample in state.samples if not sample.is_patch)
-    light = Light.learn(scenes, lessons[0].bgr(1))
+    light = Light.learn(scenes, lessons[0].colors(1)[0])
     return AdaptivePredictor(targets, light, Palette.of(state), state.setting("steadiness"))

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..colors import CODE_STEPS
 
-EDGE = 0.291  # the change of log brightness that costs as much as REACH pixels do
-CHROMA = 3.183  # how much more a change of chroma counts
-REACH = 8.54
+EDGE = 0.27  # the change of log brightness that costs as much as REACH pixels do
+CHROMA = 3.7  # how much more a change of chroma counts
+REACH = 8.0
 # Caps a row's summed cost at about 660, whose exponential still fits a double.
 _WALL = 4.0
 

@@ -15,14 +15,12 @@ from .edges import flood_vote
 from .features import ROUGHNESS, Features
 from .grid import Grid
 
-NEAR = 0.926  # the weight of the same surface nearby
-WIDE = 0.333  # the weight of the surroundings, whatever they are
-WIDE_SIDE = 25
-WIDE_ROUGH = 0.446  # rough surroundings count against a pixel by this much more
+NEAR = 0.87  # the weight of the same surface nearby
+WIDE = 0.28  # the weight of the surroundings, whatever they are
+WIDE_SIDE = 25  # small pixels
+WIDE_ROUGH = 0.44  # rough surroundings count against a pixel by this much more
 _WIDE_LIMITS = -2.4, 2.0
-FLOOD = 1.17
-NARROW_FLOOD = 0.237
-NARROW_SHARP = 1.025
+FLOOD = 1.4  # the weight of the vote in edges.py
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,16 +56,11 @@ class Surface:
         wide = surroundings(coarse - WIDE_ROUGH * halved(penalty), WIDE_SIDE // 2 + 1)
         near += WIDE * self.context * self.breadth * wide.clip(*_WIDE_LIMITS)
         near += cv2.resize(self.rows, (1, len(near)))
-        if self.breadth == 1:
-            return resized(near, size_of(own))
-        # What the coarse grid has blurred away matters where the target is a few pixels wide.
-        sharpness = NARROW_SHARP * (1 - self.breadth)
-        return resized(near - sharpness * coarse, size_of(own)) + sharpness * own
+        return resized(near, size_of(own))
 
     def snapped(self, evidence: np.ndarray, features: Features) -> np.ndarray:
         """With doubtful areas given to whichever sure area no edge parts them from."""
-        weight = NARROW_FLOOD + (FLOOD - NARROW_FLOOD) * self.breadth
-        return evidence + weight * flood_vote(evidence, features.small)
+        return evidence + FLOOD * flood_vote(evidence, features.small)
 
 
 def surroundings(values: np.ndarray, side: int = WIDE_SIDE) -> np.ndarray:

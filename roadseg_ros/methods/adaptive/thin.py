@@ -16,22 +16,25 @@ from .grid import SHAPE, Grid
 from .lesson import Lesson
 from .surface import surroundings
 
-SIGMA = 0.8
-UNMARKED = 1.5
-NEGATIVE = 0.5
-FLOOR = 0.5
-LEAST_REST = 0.1
-LOWEST = 2.0
-# The colour evidence that a thin road needs, if the taught one is narrow and if it is wide.
-LEVEL = 0.2
-WIDE_LEVEL = 1.2
-LENGTH = 28.0  # small pixels
-NARROW_LENGTH = 45.0  # fine pixels
-NARROW_SIGMA = 0.85
+# A colour's evidence: log(positive / (NEGATIVE * negative + UNMARKED * scenes + FLOOR)).
+SIGMA = 0.77
+NEGATIVE = 0.37
+UNMARKED = 1.8
+FLOOR = 0.55
+LOWEST = 1.8
+_LEAST_REST = 0.1  # how much even a scene's believed target counts among its unmarked pixels
+
+# Beside a wide road, on the small grid: the evidence and the length that a thin one needs.
+WIDE_LEVEL = 1.1
+WIDE_LENGTH = 22.0
+# The same if the taught road is itself narrow, on the fine grid. There colour counts everywhere.
+NARROW_LEVEL = 0.1
+NARROW_LENGTH = 66.0
 NARROW_COLOR = 0.5
-NARROW_COLOR_LEVEL = 0.3
-RIDGE = 0.4
-SLIMNESS = 5.0  # its length is at least this many times its mean width
+NARROW_COLOR_LEVEL = 0.58
+RIDGE = 0.8  # the weight of standing out from the ground on both sides
+_SLIMNESS = 5  # a thin road's length is at least this many times its mean width
+
 # The share of the positives' surroundings with their colour, for a breadth of 0 and of 1.
 _NARROW, _WIDE = 0.4, 0.7
 _WHOLE_SCENE = 0.3  # its weight as a negative, before anything is believed of it
@@ -48,7 +51,7 @@ class ThinRoads:
     @classmethod
     def learn(cls, lesson: Lesson, breadth: float, beliefs: list[np.ndarray]) -> ThinRoads:
         """beliefs: each scene's target, from 0 to 1. Colours that only it has count for most."""
-        rest = [UNMARKED * np.maximum(1 - belief, LEAST_REST) for belief in beliefs]
+        rest = [UNMARKED * np.maximum(1 - belief, _LEAST_REST) for belief in beliefs]
         return cls(lesson.grid, _color_table(lesson, rest), breadth)
 
     def added_to(self, evidence: np.ndarray, features: Features) -> np.ndarray:
@@ -57,13 +60,14 @@ class ThinRoads:
             own = self._color_evidence(features.color, 0.5) - WIDE_LEVEL
             # Without the road that is found already, whose bulk would hide that a branch is slim.
             thin = (own > 0) & (cv2.dilate(evidence, square(3)) <= 0)
-            return _with_lines(evidence, own, thin, thin.view(np.uint8), LENGTH)
-        own = self._color_evidence(color_codes(features.fine), NARROW_SIGMA)
+            return _with_lines(evidence, own, thin, WIDE_LENGTH)
+        own = self._color_evidence(color_codes(features.fine), 1.7)
         evidence = resized(evidence, size_of(own))
         evidence += NARROW_COLOR * (1 - self.breadth) * (own - NARROW_COLOR_LEVEL)
-        own += RIDGE * (own - cv2.blur(own, (9, 9))) - LEVEL - (WIDE_LEVEL - LEVEL) * self.breadth
+        level = NARROW_LEVEL + (WIDE_LEVEL - NARROW_LEVEL) * self.breadth
+        own += RIDGE * (own - cv2.blur(own, (9, 9))) - level
         thin = cv2.morphologyEx((own > 0).view(np.uint8), cv2.MORPH_TOPHAT, square(9))
-        return _with_lines(evidence, own, thin.view(bool), thin, NARROW_LENGTH)
+        return _with_lines(evidence, own, thin.view(bool), NARROW_LENGTH)
 
     def _color_evidence(self, codes: np.ndarray, sigma: float) -> np.ndarray:
         return cv2.GaussianBlur(self.table.take(self.grid.cells(codes)), (3, 3), sigma)
@@ -83,13 +87,13 @@ def _color_table(lesson: Lesson, rest: list[np.ndarray]) -> np.ndarray:
     """rest: how much each pixel of each scene counts as a negative."""
     grains = SHAPE[-1]
 
-    def density(codes: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    def density(codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
         cells = lesson.grid.cells(codes) // grains
         return count(cells, SHAPE[:-1], weights) * (math.prod(SHAPE[:-1]) / cells.size)
 
     positive, negative = (
-        density(color_codes(bgr[None])) if len(bgr) else np.zeros(SHAPE[:-1], np.float32)
-        for bgr in (lesson.bgr(1), lesson.bgr(-1))
+        density(color_codes(bgr[None]), weights) if len(bgr) else np.zeros(SHAPE[:-1], np.float32)
+        for bgr, weights in (lesson.colors(1), lesson.colors(-1))
     )
     negative *= NEGATIVE
     for scene, weights in zip(lesson.scenes, rest, strict=True):
@@ -99,13 +103,13 @@ def _color_table(lesson: Lesson, rest: list[np.ndarray]) -> np.ndarray:
 
 
 def _with_lines(
-    evidence: np.ndarray, own: np.ndarray, thin: np.ndarray, joined: np.ndarray, length: float
+    evidence: np.ndarray, own: np.ndarray, thin: np.ndarray, length: float
 ) -> np.ndarray:
     """`evidence`, raised to `own` on the long and slim parts of `thin`."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(thin.view(np.uint8))
     lengths = np.hypot(stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT])
-    kept = (stats[:, cv2.CC_STAT_AREA] * SLIMNESS < lengths**2) & (lengths > length)
+    kept = (stats[:, cv2.CC_STAT_AREA] * _SLIMNESS < lengths**2) & (lengths > length)
     kept[0] = False
     if not kept.any():
         return evidence
-    return np.where(kept.take(labels) & thin, np.maximum(evidence, own + 0.3), evidence)
+    return np.where(kept.take(labels), np.maximum(evidence, own + 0.3), evidence)

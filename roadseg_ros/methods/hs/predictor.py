@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ...frame import Frame, fitted_size, resized
+from ...frame import Frame, fitted_size, resized, size_of
 from ...model import ModelState
 from ..familiarity import Palette
 from ..predictor import Memory, Prediction
 from .histogram import back_project, learn, to_hsv
 from .mask import convolve, fill_contours, grow, largest_component, threshold
 
-WORKING_SIDE = 320
+WORKING_PIXELS = 256 * 144
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,8 @@ class HsPredictor:
 
 def working_hsv(frame: Frame) -> np.ndarray:
     """The frame as the method sees it. Averaging would invent colours that no sample has."""
-    return to_hsv(resized(frame.color, fitted_size(frame.size, WORKING_SIDE), cv2.INTER_NEAREST))
+    side = round((WORKING_PIXELS * max(frame.size) / min(frame.size)) ** 0.5)
+    return to_hsv(resized(frame.color, fitted_size(size_of(frame.color), side), cv2.INTER_NEAREST))
 
 
 def fit(state: ModelState) -> HsPredictor:
