@@ -75,6 +75,16 @@ def test_a_second_target_has_its_own_label_and_stays_out_of_the_mask(model):
     assert np.array_equal(result.mask > 0, result.labels == 1)
 
 
+def test_a_box_around_a_person_does_not_take_the_road_that_it_holds(model):
+    image = scene()
+    image[170:220, 310:330] = (200, 60, 20)
+    taught(model, image).add_sample(image, box=(280, 150, 80, 90), target="person")
+    moved = np.roll(image, 100, axis=0)
+    result = Segmenter(model).segment(moved)
+    assert iou(result.mask, stripe()) > 0.8
+    assert result.labels[295, 320] == 2
+
+
 def test_the_mask_never_passes_to_the_second_target(model):
     image = scene((240, 400, ASPHALT), (500, 600, BRICK))
     road = model.add_sample(image, box=ROAD_BOX)

@@ -33,7 +33,8 @@ NARROW_ROUGH = 0.4  # the share of that for a narrow target, which is all edges
 WAIVE_FROM = 0.1  # a positive that is itself rougher than this excuses its look
 LOOSE = 2.6  # counts against an area of a sampled frame that touches none of its positives
 JOINED = -0.7  # the evidence across which areas touch
-ROWS = 0.55  # the weight of the height in the frame
+_SMALL, _LARGE = 0.025, 0.05  # a target's share of its frames: from no flood to all of it
+ROWS = 0.35  # the weight of the height in the frame
 _ROUNDS = 2
 
 
@@ -74,7 +75,8 @@ def learn_surface(
             surface = replace(
                 surface, table=table(believed, negative + in_scenes((1 - belief) ** 2))
             )
-        surface = replace(surface, rows=_row_evidence(beliefs))
+        flood = np.interp(max(each.mean() for each in beliefs), (_SMALL, _LARGE), (0.1, 1))
+        surface = replace(surface, rows=_row_evidence(beliefs), flood=float(flood))
     return corrected(surface, lesson, in_scenes()), beliefs
 
 

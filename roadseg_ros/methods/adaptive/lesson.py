@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from ..density import count, spread
 from ..prior import prior_weight
 from .features import BRIGHTNESS, Features
 from .grid import SHAPE, Grid
-from .marks import Marks, features_of, marks_of, marks_of_colors, marks_of_rim
+from .marks import Claims, Marks, features_of, marks_of, marks_of_colors, marks_of_rim
 
 # Studying a frame takes milliseconds, so only the first and the latest few are studied.
 _FIRST_SCENES, _LATEST_SCENES = 2, 4
@@ -42,7 +43,10 @@ class Lesson:
     The rims of marked shadows come last. ages: by mark, how many samples came after it.
     """
 
-    def __init__(self, samples: Sequence[Sample], prior: Prior | None) -> None:
+    def __init__(
+        self, samples: Sequence[Sample], prior: Prior | None, earlier: Sequence[Claims] = ()
+    ) -> None:
+        """earlier: the targets before this one. A box around a person holds much of the road."""
         self.marks: list[Marks] = []
         signs = []
         if prior and (weight := prior_weight(prior, samples)):
@@ -53,7 +57,9 @@ class Lesson:
         for sample in samples:
             if not sample.is_patch:
                 members.setdefault(sample.frame, []).append(len(self.marks))
-            self.marks.append(marks_of(sample))
+            self.marks.append(
+                reduce(Marks.without, earlier if sample.positive else (), marks_of(sample))
+            )
             signs.append(1 if sample.positive else -1)
         positives = [marks for marks, sign in zip(self.marks, signs, strict=True) if sign > 0]
         self.centres = np.array([marks.centre for marks in positives])

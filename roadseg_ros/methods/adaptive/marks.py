@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary
@@ -19,7 +20,11 @@ _USUAL_AREA = 64  # of a box, on the small grid
 # The texture codes that are assumed where only colours are known: smooth to lightly worn paving.
 _USUAL_GRAIN = (15, 70)
 _USUAL_ROUGHNESS = 35
+_LEAST_LEFT = 0.1
 _RIM_TEXTURE, _RIM_MASS = 60, 2.5
+
+# From (3 or more, h, w) codes to where they have the colour of some target.
+Claims = Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +43,16 @@ class Marks:
     @cached_property
     def centre(self) -> np.ndarray:
         return np.median(self.codes, axis=1)
+
+    def without(self, claims: Claims) -> Marks:
+        """Less the colours of another target, unless next to nothing would be left."""
+        kept, kept_bgr = ~claims(self.codes[:, None]), ~claims(color_codes(self.bgr[None]))
+        if min(kept.mean(), kept_bgr.mean()) < _LEAST_LEFT:
+            return self
+        where = self.where
+        if where is not None and len(where) == kept.size:
+            where = where[kept[0]]
+        return Marks(self.codes[:, kept[0]], self.bgr[kept_bgr[0]], self.mass, where)
 
 
 # By region, because a sample of one target is made anew as a negative of the next.

@@ -84,7 +84,8 @@ def fit(state: ModelState) -> AdaptivePredictor:
         if not state.knows(name):
             targets.append(None)
             continue
-        lessons.append(Lesson(samples, state.prior_for(name)))
+        earlier = [target.thin.claims for target in targets if target]
+        lessons.append(Lesson(samples, state.prior_for(name), earlier))
         settings = {name: state.setting(name) for name in ("tolerance", "context")}
         surface, beliefs = learn_surface(lessons[-1], breadth=breadth_of(lessons[-1]), **settings)
         thin = ThinRoads.learn(lessons[-1], surface.breadth, beliefs)

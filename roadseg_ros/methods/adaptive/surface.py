@@ -30,6 +30,7 @@ class Surface:
     rough: (256,) what each roughness code takes from it.
     strictness: by cell, how much of that applies; little where a rough positive was marked.
     rows: (n, 1) evidence by height in the frame.
+    flood: from 0 to 1, how much edges count. A small thing would be flooded over.
     breadth: 0 for a narrow or small target, 1 for one that fills its surroundings.
     """
 
@@ -40,6 +41,7 @@ class Surface:
     rows: np.ndarray
     breadth: float
     context: float
+    flood: float = 1.0
 
     def pixel_evidence(self, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each pixel's own evidence, and the penalty for roughness that is part of it."""
@@ -60,7 +62,7 @@ class Surface:
 
     def snapped(self, evidence: np.ndarray, features: Features) -> np.ndarray:
         """With doubtful areas given to whichever sure area no edge parts them from."""
-        return evidence + FLOOD * flood_vote(evidence, features.small)
+        return evidence + FLOOD * self.flood * flood_vote(evidence, features.small)
 
 
 def surroundings(values: np.ndarray, side: int = WIDE_SIDE) -> np.ndarray:

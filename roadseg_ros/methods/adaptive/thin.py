@@ -11,7 +11,7 @@ import numpy as np
 from ...frame import resized, size_of
 from ..colors import color_codes
 from ..density import count, spread
-from .features import Features, square
+from .features import GRAIN, Features, square
 from .grid import SHAPE, Grid
 from .lesson import Lesson
 from .surface import surroundings
@@ -68,6 +68,10 @@ class ThinRoads:
         own += RIDGE * (own - cv2.blur(own, (9, 9))) - level
         thin = cv2.morphologyEx((own > 0).view(np.uint8), cv2.MORPH_TOPHAT, square(9))
         return _with_lines(evidence, own, thin.view(bool), NARROW_LENGTH)
+
+    def claims(self, codes: np.ndarray) -> np.ndarray:
+        """Where the colour alone does not rule the target out."""
+        return self.table.take(self.grid.cells(codes[:GRAIN])) > -LOWEST + 0.1
 
     def _color_evidence(self, codes: np.ndarray, sigma: float) -> np.ndarray:
         return cv2.GaussianBlur(self.table.take(self.grid.cells(codes)), (3, 3), sigma)

@@ -13,6 +13,7 @@ from ..prior import prior_weight
 Bins = tuple[int, int]  # the paper's M and N
 
 _RANGES = [0, 256, 0, 256]
+_BESIDE = 5  # bins
 
 
 def to_hsv(bgr: np.ndarray) -> np.ndarray:
@@ -75,6 +76,13 @@ def learn(samples: Sequence[Sample], bins: Bins, prior: Prior | None = None) -> 
     table = np.zeros(bins, np.float32)
     for step in learning_steps(samples, bins, prior):
         table = step[-1]
+    return table
+
+
+def apart(table: np.ndarray, earlier: Sequence[np.ndarray]) -> np.ndarray:
+    """Without the bins at and beside earlier targets': a box around a person holds much road."""
+    for other in earlier:
+        table = normalized(table * (cv2.dilate(other, np.ones((_BESIDE, _BESIDE))) == 0))
     return table
 
 

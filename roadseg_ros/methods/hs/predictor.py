@@ -11,7 +11,7 @@ from ...frame import Frame, fitted_size, resized, size_of
 from ...model import ModelState
 from ..familiarity import Palette
 from ..predictor import Memory, Prediction
-from .histogram import back_project, learn, to_hsv
+from .histogram import apart, back_project, learn, to_hsv
 from .mask import convolve, fill_contours, grow, largest_component, threshold
 
 WORKING_PIXELS = 256 * 144
@@ -52,8 +52,13 @@ def working_hsv(frame: Frame) -> np.ndarray:
 
 def fit(state: ModelState) -> HsPredictor:
     bins = int(state.setting("hue_bins")), int(state.setting("saturation_bins"))
+    tables: list[np.ndarray] = []
+    for target in state.targets:
+        tables.append(
+            apart(learn(state.samples_for(target), bins, state.prior_for(target)), tables)
+        )
     return HsPredictor(
-        tables=[learn(state.samples_for(t), bins, state.prior_for(t)) for t in state.targets],
+        tables=tables,
         palette=Palette.of(state),
         beta=state.setting("beta"),
         floor=state.setting("floor"),
