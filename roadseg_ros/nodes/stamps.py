@@ -5,10 +5,6 @@ from __future__ import annotations
 from builtin_interfaces.msg import Time
 
 
-def to_seconds(stamp: Time) -> float:
-    return stamp.sec + stamp.nanosec / 1e9
-
-
 def to_nanoseconds(stamp: Time) -> int:
     return stamp.sec * 10**9 + stamp.nanosec
 

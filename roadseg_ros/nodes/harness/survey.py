@@ -61,6 +61,7 @@ class Survey:
         self.roads = graph.listen(RoadState, "road_mapper/road")
         self._paths = graph.listen(Path, "road_mapper/centerline")
         self._pose_type = pose_type
+        self._hover_stamps = iter(np.arange(-100, 0, 0.1).tolist())
         self.poses = graph.publisher(
             pose_type, "odom" if pose_type is Odometry else "pose", reliable=pose_type is Odometry
         )
@@ -68,14 +69,19 @@ class Survey:
         self.images = graph.publisher(Image, "image" if colour else "roadseg/probability")
         self.statuses = None if colour else graph.publisher(Status, "roadseg/status")
 
-    def connect(self) -> None:
-        """Hover before the start until a frame is placed, which proves that every topic works."""
-        first, stamps = self.flight[0], iter(np.arange(-100, 0, 0.1).tolist())
+    def connect(self, commands: list[Any] | None = None) -> None:
+        """Hover before the start until a frame is placed, which proves that every topic works.
+
+        commands: a follower's, which must answer that frame too.
+        """
+        first = self.flight[0]
 
         def is_placed() -> bool:
             with suppress(TimeoutError):
-                shot = replace(first, stamp=next(stamps))
+                shot = replace(first, stamp=next(self._hover_stamps))
                 road = self.show(shot, [(time, first.pose) for time in _POSE_TIMES], 1).road
+                if commands is not None:
+                    _stamped(commands, road.header.stamp, 1)
                 return bool(road.valid)
             return False
 
@@ -112,7 +118,7 @@ class Survey:
     def follow(self, seconds: float) -> Iterator[tuple[Shot, Reply]]:
         """Fly on a follower's `cmd_vel`, each command taking effect one frame late."""
         commands = self.graph.listen(TwistStamped, "cmd_vel")
-        wait_until(lambda: commands, "the follower")
+        self.connect(commands)
         airframe, period = Airframe(self.flight.pose(0)), 1 / self.flight.fps
         twist = TwistStamped().twist
         for index in range(math.ceil(seconds / period)):
