@@ -35,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=Path, required=True, metavar="FILE", help="the weights to write")
     add("--without", nargs="+", default=[], metavar="SET", help="names of sets not to train on")
     add("--test", action="store_true", help="then score those sets, or PST900's 1, 5 and 10 shots")
+    add("--start", type=Path, metavar="FILE", help="weights to train further; default: random ones")
     add("--resume", action="store_true", help="go on from FILE.checkpoint, saved at each epoch")
     add("--device", choices=("auto", "cpu", "cuda"), default="auto", help="default: a GPU, if any")
     add_overwrite_flag(parser)
@@ -62,6 +63,8 @@ def run(args: argparse.Namespace) -> int:
     from ..training.trainer import Trainer
 
     trainer = Trainer(training, recipe, args.device)
+    if args.start:
+        trainer.start_from(args.start)
     if args.resume:
         trainer.resume(checkpoint)
     say(f"training on the {trainer.device}: {recipe.epochs} epochs of {trainer.steps} steps")

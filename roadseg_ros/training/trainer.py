@@ -46,6 +46,16 @@ class Trainer:
             fused=self.device.type == "cuda",
         )
 
+    def start_from(self, path: Path) -> None:
+        """Go on from trained weights, with this recipe's data and a new schedule."""
+        start = Network.load(path)
+        kinds = [(each.backbone_name, each.blocks) for each in (start, self.network)]
+        if kinds[0] != kinds[1] or start.token_shape != self.network.token_shape:
+            raise SettingError("{} needs --backbone {} --blocks {}".format(path, *kinds[0]))
+        self.network.load_state_dict(start.state_dict())
+        earlier = json.loads(read_tensors(path)[1].get("recipe") or "null")
+        self._description = json.dumps({**json.loads(self._description), "start": earlier})
+
     def run_epoch(self) -> Iterator[Tensor]:
         """Yields each step's loss. An epoch's draws depend only on the seed and on its number."""
         recipe = self._recipe

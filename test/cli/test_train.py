@@ -1,3 +1,5 @@
+import json
+
 import cv2
 import numpy as np
 import pytest
@@ -93,6 +95,17 @@ def test_an_interrupted_run_resumes_to_the_same_weights(
     torch.testing.assert_close(resumed, whole, atol=0, rtol=0)
     assert whole["decoder.up1.weight"].any()
     assert not list(tmp_path.glob("*.checkpoint"))
+
+
+def test_training_can_start_from_weights_of_the_same_kind(train, boxes, tmp_path, capsys):
+    first = tmp_path / "first.safetensors"
+    assert train(boxes, "--epochs", "1", output=first.name) == 0
+    assert train(boxes, "--epochs", "0", "--start", first, "--blocks", "plain") == 1
+    assert "--blocks paper" in capsys.readouterr().err
+    assert train(boxes, "--epochs", "0", "--start", first) == 0
+    tensors, notes = read_tensors(tmp_path / "out.safetensors")
+    torch.testing.assert_close(tensors, read_tensors(first)[0])
+    assert json.loads(notes["recipe"])["start"]["epochs"] == 1
 
 
 def test_one_command_runs_the_pst900_protocol(train, tunnel, capsys, monkeypatch):

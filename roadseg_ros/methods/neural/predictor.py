@@ -12,6 +12,7 @@ from ...frame import Frame, resized
 from ...model import ModelState
 from .. import adaptive
 from ..predictor import Memory, Prediction, Predictor
+from .colors import with_colors
 from .engine import Engine, current_engine
 from .inputs import live_modalities, normalised, raw_images, working_size
 from .matching import merged
@@ -27,7 +28,7 @@ class NeuralPredictor:
     """targets: for each, its reference with thermal and without; None if it has no positive.
 
     scenes: tokens from all over the sample frames, with thermal and without.
-    by_prior: predicts the first target while only a shipped model's colours describe it.
+    by_colors: `adaptive`, which refines each target, and alone predicts one that has only a prior.
     """
 
     engine: Engine
@@ -35,7 +36,7 @@ class NeuralPredictor:
     modalities: frozenset[str]
     targets: list[dict[bool, Reference] | None]
     scenes: dict[bool, Tensor]
-    by_prior: Predictor | None
+    by_colors: Predictor
 
     @torch.inference_mode()
     def predict(self, frame: Frame, memory: Memory) -> Prediction:
@@ -44,13 +45,12 @@ class NeuralPredictor:
         size = working_size(frame.size, self.tokens)
         images = normalised(raw_images(frame, size, modalities))
         tokens, encoding = self.engine.tokens(images), self.engine.network.encoder(images)
-        planes = [np.zeros(size[::-1], np.uint8) for _ in self.targets]
+        planes = [resized(plane, size) for plane in self.by_colors.predict(frame, memory).planes]
         for index, target in enumerate(self.targets):
             if target:
-                logit = self.engine.network(tokens, encoding, target[view])[-1]
-                planes[index] = (logit[0, 0].sigmoid() * 255).round().byte().numpy()
-        if self.by_prior:
-            planes[0] = resized(self.by_prior.predict(frame, memory).planes[0], size)
+                logit = self.engine.network(tokens, encoding, target[view])[-1][0, 0]
+                logit = torch.from_numpy(with_colors(logit.numpy(), planes[index]))
+                planes[index] = (logit.sigmoid() * 255).round().byte().numpy()
         likeness = (merged(tokens[0]) @ self.scenes[view].T).amax(1)
         return Prediction(planes, float((likeness > _FAMILIAR_LIKENESS).float().mean()), modalities)
 
@@ -59,12 +59,10 @@ class NeuralPredictor:
 def fit(state: ModelState) -> Predictor:
     engine, tokens = current_engine(), int(state.setting("tokens"))
     taught = {sample.target for sample in state.samples if sample.positive}
-    by_prior = None
-    if state.prior and state.targets[0] not in taught:
-        # A prior is colour statistics, with no image for the network to look at.
-        by_prior = adaptive.fit(replace(state, method="adaptive"))
+    by_colors = adaptive.fit(replace(state, method="adaptive", settings={}))
     if not taught:
-        return by_prior or adaptive.fit(replace(state, method="adaptive"))
+        # A prior is colour statistics, with no image for the network to look at.
+        return by_colors
     supports = {s.frame: support_frame(s.frame, engine, tokens) for s in state.samples}
     modalities = frozenset(
         n for s in state.samples if s.positive for n in supports[s.frame].details
@@ -75,7 +73,7 @@ def fit(state: ModelState) -> Predictor:
         for target in state.targets
     ]
     scenes = {view: _scene_tokens(list(supports.values()), view) for view in views}
-    return NeuralPredictor(engine, tokens, modalities, targets, scenes, by_prior)
+    return NeuralPredictor(engine, tokens, modalities, targets, scenes, by_colors)
 
 
 def _scene_tokens(supports: list[SupportFrame], view: bool) -> Tensor:

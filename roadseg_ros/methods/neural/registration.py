@@ -37,24 +37,32 @@ class Registration(nn.Module):
         with torch.autocast(tokens.device.type, enabled=False):
             evidence = as_grid(matcher.evidence(tokens).flatten(2), deep)
         meaning = as_grid(self._meaning(tokens, matcher), deep)
+        # What a token shows helps with a familiar kind of target and misleads with a new one. So
+        # half of the training episodes go without it, and a prediction is the mean of both ways.
+        if self.training:
+            is_shown = torch.rand_like(meaning[:, :1, :1, :1]) < 0.5
+            features, *logits = self._looks(tokens, deep, evidence, meaning * is_shown)
+        else:
+            ways = (self._looks(tokens, deep, evidence, each) for each in (meaning, 0 * meaning))
+            features, *logits = ((one + other) / 2 for one, other in zip(*ways, strict=True))
+        return features, logits
+
+    def _looks(
+        self, tokens: Tensor, deep: Tensor, evidence: Tensor, meaning: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
         features = self.first(self.entry(torch.cat([evidence, deep, meaning], 1)))
         base = _LOGIT_GAIN * (evidence[:, ::EVIDENCE].mean(1, keepdim=True) + self.vote(evidence))
         first = base + self.first_logit(features)
         context = as_grid(_context(tokens, as_rows(features), as_rows(first).sigmoid()), deep)
         features = self.second(self.exchange(torch.cat([features, context, evidence], 1)))
-        return features, [first, base + self.second_logit(features)]
+        return features, first, base + self.second_logit(features)
 
     def _meaning(self, tokens: Tensor, matcher: Matcher) -> Tensor:
         """A few learned traits of each token, alone and against those of the two prototypes."""
         traits = 16 * self.meaning(tokens.flatten(2))
         prototypes = matcher.prototype_tokens(len(tokens)).flatten(2)
         positive, negative = (16 * self.meaning(prototypes)).split(1, 1)
-        meaning = torch.cat([traits, traits * positive, traits * negative], 2)
-        if not self.training:
-            return meaning
-        # Hidden from half of the episodes, so that the network also learns to do without knowing
-        # what it looks at, as it must with a new kind of target.
-        return meaning * (torch.rand_like(meaning[:, :1, :1]) < 0.5)
+        return torch.cat([traits, traits * positive, traits * negative], 2)
 
 
 def silent(layer: nn.Module) -> nn.Module:

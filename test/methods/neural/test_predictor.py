@@ -14,8 +14,9 @@ from roadseg_ros.methods import predictor_for
 
 pytest.importorskip("torch", reason="needs the neural extra")
 
-from roadseg_ros.methods.neural import support
 from roadseg_ros.methods.neural.backbone import Backbone
+from roadseg_ros.methods.neural.engine import current_engine
+from roadseg_ros.methods.neural.support import support_frame
 
 
 def segment(model, frame):
@@ -122,7 +123,7 @@ def test_any_size_of_frame_and_a_sample_with_no_background_work(size):
     assert result.familiarity == 1
 
 
-def test_a_frame_is_encoded_once_and_forgotten_with_its_model(monkeypatch):
+def test_a_frame_is_encoded_once(monkeypatch):
     passes, forward = [], Backbone.forward
     monkeypatch.setattr(Backbone, "forward", lambda *given: passes.append(1) or forward(*given))
     model = taught(Model("neural", tokens=48))
@@ -131,8 +132,13 @@ def test_a_frame_is_encoded_once_and_forgotten_with_its_model(monkeypatch):
     model.add_sample(scene(seed=1), box=ROAD_BOX)
     predictor_for(model.state)
     assert len(passes) == 2
-    cached = weakref.ref(support._frames[model.samples[0].frame])
-    del model
+
+
+def test_an_encoding_is_forgotten_with_its_frame():
+    frame = Frame(scene())
+    cached = weakref.ref(support_frame(frame, current_engine(), 48))
+    assert cached() is not None
+    del frame
     gc.collect()
     assert cached() is None
 
