@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -47,10 +48,10 @@ def run_node(make_node: Callable[[], Node]) -> int:
             print(f"error: {error}", file=sys.stderr)
             return 1
         stack.callback(node.destroy_node)
-        main = Spinner(node, _is_ordinary)
+        main = Spinner(node, partial(_is_ordinary, node))
         main.add_node(node)
         stack.callback(main.start().stop)
-        stack.callback(Spinner(node, _is_clock, CLOCK_PERIOD).start().stop)
+        stack.callback(Spinner(node, partial(_is_clock, node), CLOCK_PERIOD).start().stop)
         _wait_for(signals)
         # ros2 launch repeats the terminal's SIGINT, which would kill the exiting interpreter.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -77,9 +78,11 @@ def _wait_for(signals: SimpleQueue[int]) -> None:
             return
 
 
-def _is_clock(entity: Any) -> bool:
-    return getattr(getattr(entity, "msg_type", None), "__name__", "") == "Clock"
+def _is_clock(node: Node, entity: Any) -> bool:
+    """With its QoS events: Fast DDS wakes whoever waits on those while a tick is unread."""
+    clocks = (each for each in node.subscriptions if each.msg_type.__name__ == "Clock")
+    return any(entity is clock or entity in clock.event_handlers for clock in clocks)
 
 
-def _is_ordinary(entity: Any) -> bool:
-    return not isinstance(entity.callback_group, DedicatedGroup) and not _is_clock(entity)
+def _is_ordinary(node: Node, entity: Any) -> bool:
+    return not isinstance(entity.callback_group, DedicatedGroup) and not _is_clock(node, entity)

@@ -68,6 +68,17 @@ def test_simulated_time_may_stand_still_or_race(graph, diagnosis):
     assert {pair.key: pair.value for pair in report.values}["frame age (ms)"] == "60000.0"
 
 
+def test_a_racing_clock_does_not_keep_an_idle_node_spinning(graph):
+    node = graph.start("segmenter", parameters={"use_sim_time": True}, remap={"/clock": "clock"})
+    clock = graph.publisher(Clock, "clock", reliable=False)
+    wait_until(lambda: graph.node.count_subscribers("image"))
+    before, started = node.cpu_seconds, time.monotonic()
+    while (elapsed := time.monotonic() - started) < 1.5:
+        clock.publish(Clock(clock=to_stamp(elapsed)))
+        time.sleep(0.001)
+    assert node.cpu_seconds - before < elapsed / 3
+
+
 def test_thermal_and_depth_are_paired_registered_and_missed(graph, diagnosis):
     shift = [4, 0, 0, 0, 4, 40, 0, 0, 1]
     drone = Drone(graph, parameters={"thermal_homography": shift, "sensor_wait": 0.2})
