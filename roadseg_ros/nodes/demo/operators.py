@@ -7,12 +7,10 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ...evaluation import iou
 from ...synthetic import pick_boxes
 from .generated import Truth
 
-# A mask this poor would catch a person's eye.
-_GLARING_IOU = 0.75
+_CORRECTION_SHARE = 0.04  # a correcting box's side, as a share of the frame's longer side
 _SURE = 0.9
 
 
@@ -52,7 +50,7 @@ class GuessingOperator:
 
 
 class TruthfulOperator:
-    """Teaches the first frame, then corrects one mistake: a glaring one, or else a late one."""
+    """Teaches the first frame, and later corrects the first mistake that has room for a box."""
 
     def __init__(self, truth: Truth, count: int) -> None:
         self._truth, self._count = truth, count
@@ -64,13 +62,11 @@ class TruthfulOperator:
         road, found = self._truth(index), mask > 0
         if index == 0:
             return _boxes(road, ~road)
-        if iou(found, road) > _GLARING_IOU and index < self._count * 3 / 4:
-            return []
-        missed, invented = road & ~found, found & ~road
-        positive = bool(missed.sum() > invented.sum())
-        boxes = pick_boxes(missed if positive else invented, 1)
-        self._has_corrected = bool(boxes)
-        return [Box(box, positive) for box in boxes]
+        for positive, mistake in ((True, road & ~found), (False, found & ~road)):
+            for box in pick_boxes(mistake, 1, share=_CORRECTION_SHARE):
+                self._has_corrected = True
+                return [Box(box, positive)]
+        return []
 
 
 def _boxes(road: np.ndarray, background: np.ndarray) -> list[Box]:
