@@ -2,14 +2,16 @@
 
     scripts/env --with neural python benchmarks/neural.py FOLDER [TABLE]...
 
-FOLDER holds the weights that neural_train.sh makes. The tables are sizes, sensors, marks, recipes.
+FOLDER holds the weights that neural_train.sh makes: `light` for folds a, b and c, and each of the
+other variants for fold b. The tables are fast, fine, seen, sensors, marks and recipes.
 """
 
 import sys
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from statistics import fmean
+from unittest.mock import patch
 
 import cv2
 import numpy as np
@@ -18,7 +20,8 @@ from road_sets import FLIGHTS, STREETS, print_head, print_row, road_set
 from roadseg_ros import Frame, Model, Segmenter
 from roadseg_ros.evaluation import iou
 from roadseg_ros.media.pictures import read_mask
-from roadseg_ros.methods.neural.engine import using_weights
+from roadseg_ros.methods.neural.backbone import Backbone
+from roadseg_ros.methods.neural.engine import SHIPPED_WEIGHTS, using_weights
 
 VDT = ("vdt_fold0", "vdt_fold1", "vdt_fold3")
 FOLDS = {
@@ -28,7 +31,21 @@ FOLDS = {
 }
 ALL_SENSORS = ("color", "thermal", "depth")
 OBJECT_TITLES = ("VDT", "Street, 1 shot", "5 shots", "10 shots")
-FINE = 768
+FAST, FINE = 300, 768
+RECIPES = ("untrained", "short", "plain", "cross-entropy", "bootstrapped", "dice", "resnet-50")
+
+
+def remembering(forward):
+    """The backbone is frozen, so its tokens of a picture serve all weights."""
+    known = {}
+
+    def remembered(backbone, rgb):
+        key = backbone.token_shape, hash(rgb.numpy().tobytes())
+        if key not in known:
+            known[key] = forward(backbone, rgb)
+        return known[key]
+
+    return remembered
 
 
 def outline(mask):
@@ -44,7 +61,7 @@ def boxes_around(mask):
     return [{"box": tuple(row[:4])} for row in stats[1:]]
 
 
-def episode_masks(labelled, episode, frames, *, tokens=300, marks=outline, **sensors):
+def episode_masks(labelled, episode, frames, *, tokens=FAST, marks=outline, **sensors):
     """The masks of `frames`. `taught` and `seen` name the sensors of the samples and the frames."""
 
     def frame(name, role):
@@ -60,15 +77,17 @@ def episode_masks(labelled, episode, frames, *, tokens=300, marks=outline, **sen
     return [segmenter.segment(frame(name, "seen")).mask for name in frames]
 
 
-def held_out(variant, name):
+def weights_for(variant, name):
+    if variant == "shipped":
+        return using_weights(SHIPPED_WEIGHTS)
     fold = next(fold for fold, names in FOLDS.items() if name in names)
     return using_weights(Path(sys.argv[1]) / f"{variant}-{fold}.safetensors")
 
 
 @cache
-def scores(name, variant="shipped", shots=None, negatives=True, **options):
+def scores(name, variant="light", shots=None, negatives=True, **options):
     labelled, found = road_set(name), []
-    with held_out(variant, name):
+    with weights_for(variant, name):
         for episode in labelled.episodes:
             if shots in (None, len(episode.samples)):
                 kept = tuple(mark for mark in episode.samples if negatives or mark.positive)
@@ -90,10 +109,10 @@ def road_scores(**options):
     return [fmean(fmean(scores(name, **options)) for name in names) for names in groups]
 
 
-def false_alarms(**options):
+def false_alarms(variant="light", **options):
     """Of thermal_street's frames without the target, the share with over 0.1% marked; 5 shots."""
     labelled, alarms = road_set("thermal_street"), []
-    with held_out("shipped", labelled.name):
+    with weights_for(variant, labelled.name):
         for episode in (each for each in labelled.episodes if len(each.samples) == 5):
             empty = [n for n in labelled.names if not labelled.truth(episode.target, n).any()]
             masks = episode_masks(labelled, episode, empty, **options)
@@ -101,12 +120,11 @@ def false_alarms(**options):
     return f"{sum(alarms)} of {len(alarms)}"
 
 
-def print_sizes():
-    print_head("Tokens", *OBJECT_TITLES, "Flights", "Streets", *FLIGHTS, *STREETS, "False alarms")
-    for tokens in (300, FINE):
-        each = [fmean(scores(name, tokens=tokens)) for name in FLIGHTS + STREETS]
-        means = *object_scores(tokens=tokens), *road_scores(tokens=tokens)
-        print_row(tokens, *means, *each, false_alarms(tokens=tokens))
+def print_overall(title, **options):
+    print_head("", *OBJECT_TITLES, "Flights", "Streets", *FLIGHTS, *STREETS, "False alarms")
+    each = [fmean(scores(name, **options)) for name in FLIGHTS + STREETS]
+    means = *object_scores(**options), *road_scores(**options)
+    print_row(title, *means, *each, false_alarms(**options))
 
 
 def print_sensors():
@@ -123,14 +141,17 @@ def print_marks():
 
 
 def print_recipes():
-    print_head("Variant", *OBJECT_TITLES, "Flights", "Streets")
-    for variant in ("untrained", "short", "cross-entropy", "bootstrapped", "dice", "resnet-50"):
-        rows = (partial(each, variant=variant) for each in (object_scores, road_scores))
-        print_row(variant, *(score for row in rows for score in row()))
+    objects, flight, street = FOLDS["b"]
+    print_head("Variant", objects, "Street, 5 shots", flight)
+    for variant in (*RECIPES, "light"):
+        columns = scores(objects, variant), scores(street, variant, 5), scores(flight, variant)
+        print_row(variant, *map(fmean, columns))
 
 
 TABLES = {
-    "sizes": print_sizes,
+    "fast": lambda: print_overall(f"{FAST} tokens"),
+    "fine": lambda: print_overall(f"{FINE} tokens", tokens=FINE),
+    "seen": lambda: print_overall("the shipped weights, on their own data", variant="shipped"),
     "sensors": print_sensors,
     "marks": print_marks,
     "recipes": print_recipes,
@@ -139,5 +160,6 @@ TABLES = {
 if __name__ == "__main__":
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(TABLES):
         sys.exit(__doc__)
-    for table in sys.argv[2:] or TABLES:
-        TABLES[table]()
+    with patch.object(Backbone, "forward", remembering(Backbone.forward)):
+        for table in sys.argv[2:] or TABLES:
+            TABLES[table]()

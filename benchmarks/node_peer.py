@@ -21,7 +21,7 @@ def segment(message):
     hsv = cv2.cvtColor(bridge.imgmsg_to_cv2(message, "bgr8"), cv2.COLOR_BGR2HSV)
     if not tables:
         patch = hsv[-100:, message.width // 2 :][:, :100]
-        table = cv2.calcHist([patch], [0, 1], None, [180, 256], RANGES)
+        table = cv2.calcHist([patch], [0, 1], None, [100, 80], RANGES)
         tables.append(cv2.normalize(table, None, 0, 255, cv2.NORM_MINMAX))
     probability = cv2.filter2D(cv2.calcBackProject([hsv], [0, 1], tables[0], RANGES, 1), -1, DISC)
     mask = cv2.threshold(probability, 50, 255, cv2.THRESH_BINARY)[1]

@@ -18,11 +18,11 @@ def everything(examples):
 
 
 def opencv_recipe(examples):
-    """HSV, calcBackProject of one patch, a 5x5 disc filter, threshold 50; at full size."""
+    """HSV, calcBackProject of one patch in 100x80 bins, a 5x5 disc filter, threshold 50; at full size."""
     image, box, _ = next(example for example in examples if example[2])
     ranges = [0, 180, 0, 256]
     patch = cv2.cvtColor(image[inside(box)], cv2.COLOR_BGR2HSV)
-    table = cv2.calcHist([patch], [0, 1], None, [180, 256], ranges)
+    table = cv2.calcHist([patch], [0, 1], None, [100, 80], ranges)
     cv2.normalize(table, table, 0, 255, cv2.NORM_MINMAX)
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 

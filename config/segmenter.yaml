@@ -89,5 +89,5 @@
     ## How many times the mask is grown. (0 to 20)
     # growth_rounds: 1
 
-    ## Patches a frame: 432 is fast, 768 is fine. (48 to 1200)
-    # tokens: 432
+    ## Patches a frame: 300 is fast, 768 is fine. (48 to 1200)
+    # tokens: 300

@@ -47,7 +47,7 @@ _TABLE = (
     Setting("blur", 0.01, 0.0, 0.1, "The Gaussian's sigma, as a share of the longer side.", _HS),
     Setting("growth_window", 5, 3, 31, "The side of the growth window, in working pixels.", _HS),
     Setting("growth_rounds", 1, 0, 20, "How many times the mask is grown.", _HS),
-    Setting("tokens", 432, 48, 1200, "Patches a frame: 432 is fast, 768 is fine.", ("neural",)),
+    Setting("tokens", 300, 48, 1200, "Patches a frame: 300 is fast, 768 is fine.", ("neural",)),
 )
 SETTINGS: Mapping[str, Setting] = {setting.name: setting for setting in _TABLE}
 
