@@ -19,11 +19,11 @@ def test_two_separate_roads_both_survive():
     assert iou(found, stripe(40, 200) | stripe(480, 560)) > 0.9
 
 
-def test_a_thin_branch_survives_beside_a_wide_road():
+def test_a_thin_branch_survives_and_joins_its_wide_road():
     image = scene()
     image[176:184, 400:] = scene(ground=ASPHALT)[176:184, 400:]
     found = mask_of(taught(Model()), image)
-    assert found[180, 420:].mean() > 0.9
+    assert found[180, 380:].all()
     assert not found[:150, 420:].any()
 
 

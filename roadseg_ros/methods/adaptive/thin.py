@@ -116,4 +116,6 @@ def _with_lines(
     kept[0] = False
     if not kept.any():
         return evidence
-    return np.where(kept.take(labels), np.maximum(evidence, own + 0.3), evidence)
+    # One pixel more closes the seam to the road that a branch was parted from.
+    lines = cv2.dilate(kept.take(labels).view(np.uint8), square(3)).view(bool) & (own > 0)
+    return np.where(lines, np.maximum(evidence, own + 0.3), evidence)
