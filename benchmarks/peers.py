@@ -18,7 +18,7 @@ def everything(examples):
 
 
 def opencv_recipe(examples):
-    """HSV, calcBackProject of one patch in 100x80 bins, a 5x5 disc filter, threshold 50; at full size."""
+    """HSV, calcBackProject of one patch in 100x80 bins, a 5x5 disc, threshold 50; full size."""
     image, box, _ = next(example for example in examples if example[2])
     ranges = [0, 180, 0, 256]
     patch = cv2.cvtColor(image[inside(box)], cv2.COLOR_BGR2HSV)

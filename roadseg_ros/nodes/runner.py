@@ -20,6 +20,7 @@ from rclpy.signals import SignalHandlerOptions
 from ..errors import RoadsegError
 from .home import ros_home
 from .spinner import DedicatedGroup, Spinner
+from .transport import free_abandoned_memory, use_large_image_profile
 
 # Simulated time is read this often at most: a fast /clock would take a quarter of a core.
 CLOCK_PERIOD = 0.02
@@ -32,6 +33,8 @@ def run_node(make_node: Callable[[], Node]) -> int:
     signals: SimpleQueue[int] = SimpleQueue()
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda number, frame: signals.put(number))
+    free_abandoned_memory()
+    use_large_image_profile()
     with ExitStack() as stack:
         try:
             rclpy.init(

@@ -1,6 +1,9 @@
-"""Gives Fast DDS room for large images."""
+"""Gives Fast DDS room for large images, and takes it back after a crash."""
 
+import fcntl
 import os
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from ament_index_python import get_package_share_directory, get_search_paths
@@ -8,6 +11,9 @@ from ament_index_python import get_package_share_directory, get_search_paths
 # Fast DDS 3 has renamed both the variable and the file that it looks for in the working folder.
 PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 _PROFILE_FILES = ("DEFAULT_FASTRTPS_PROFILES.xml", "DEFAULT_FASTDDS_PROFILES.xml")
+# The owner of a segment of shared memory holds a lock on this file for as long as it lives.
+_SEGMENT_LOCKS = f"fast*s_{'[0-9a-f]' * 16}_el"
+_SECONDS_TO_LOCK = 10
 
 
 def use_large_image_profile() -> None:
@@ -23,3 +29,13 @@ def use_large_image_profile() -> None:
             Path(prefix, "share", "fastdds").exists() for prefix in get_search_paths()
         )
         os.environ[PROFILE_VARIABLES[is_version_3]] = profile
+
+
+def free_abandoned_memory() -> None:
+    """Fast DDS never frees a killed process's segment, so a respawning node would fill the RAM."""
+    for lock in Path("/dev/shm").glob(_SEGMENT_LOCKS):
+        with suppress(OSError), lock.open("rb") as file:
+            if time.time() - lock.stat().st_mtime > _SECONDS_TO_LOCK:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                lock.with_name(lock.name.removesuffix("_el")).unlink(missing_ok=True)
+                lock.unlink()

@@ -5,10 +5,8 @@ keeps a follower waiting.
 """
 
 from ..runner import run_node
-from ..transport import use_large_image_profile
 from .node import MapperNode
 
 
 def main() -> int:
-    use_large_image_profile()
     return run_node(MapperNode)

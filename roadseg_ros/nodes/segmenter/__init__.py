@@ -5,10 +5,8 @@ main spinner answers services, so that neither a slow method nor a slow edit hol
 """
 
 from ..runner import run_node
-from ..transport import use_large_image_profile
 from .node import SegmenterNode
 
 
 def main() -> int:
-    use_large_image_profile()
     return run_node(SegmenterNode)
