@@ -23,7 +23,6 @@ def test_a_restart_frees_the_memory_of_a_killed_node_and_of_no_other(graph):
     abandoned, in_use = aged_segments(killed), aged_segments(living)
     assert all(segment.exists() for segment in abandoned)
     killed.stop(signal.SIGKILL)
-    graph.processes.remove(killed)
     start("restarted")
     assert not any(segment.exists() for segment in abandoned)
     assert all(segment.exists() for segment in in_use)
