@@ -9,6 +9,7 @@ import sys
 import threading
 from collections import Counter
 from contextlib import suppress
+from multiprocessing import Pool
 
 import numpy as np
 from node_feed import bench
@@ -49,25 +50,33 @@ def edit_until_killed(graph, node, kept, present, counts):
     assert node.process.wait(30) == -signal.SIGKILL
 
 
+def restart(folder, kept, *, then_kill):
+    """Start the node and check it against `kept`. Gives the new `kept`, and counts."""
+    graph, counts = Graph("/drone"), Counter(checked=len(kept))
+    node = graph.start("segmenter", parameters={"model": "empty"})
+    try:
+        found = {sample.id: sample.frame.color for sample in graph.fetch_model().samples}
+        counts["lost"] = sum(not np.array_equal(found.get(n), picture(kept[n])) for n in kept)
+        counts["corrupt"] = int("not resumed" in node.output)
+        for file in folder.rglob("*.npz"):
+            try:
+                Model.load(file)
+            except ModelError:
+                counts["corrupt"] += 1
+        if then_kill:
+            edit_until_killed(graph, node, kept, list(found), counts)
+    finally:
+        node.stop()
+    return kept, counts
+
+
 if __name__ == "__main__":
-    kills, kept, counts = int(sys.argv[1]) if sys.argv[1:] else 200, {}, Counter()
-    with bench() as folder:
-        for restart in range(kills + 1):
-            with Graph("/drone") as graph:
-                node = graph.start("segmenter", parameters={"model": "empty"})
-                found = {sample.id: sample.frame.color for sample in graph.fetch_model().samples}
-                counts["checked"] += len(kept)
-                counts["lost"] += sum(
-                    not np.array_equal(found.get(number), picture(seed))
-                    for number, seed in kept.items()
-                )
-                counts["corrupt"] += "not resumed" in node.output
-                for file in folder.rglob("*.npz"):
-                    try:
-                        Model.load(file)
-                    except ModelError:
-                        counts["corrupt"] += 1
-                if restart < kills:
-                    edit_until_killed(graph, node, kept, list(found), counts)
+    kills, kept, totals = int(sys.argv[1]) if sys.argv[1:] else 200, {}, Counter()
+    # A process for each graph, which ends with it: Fast DDS now and then crashes in taking down a
+    # node whose peer has just been killed.
+    with bench() as folder, Pool(1, maxtasksperchild=1) as pool:
+        for number in range(kills + 1):
+            kept, counts = pool.apply(restart, (folder, kept), {"then_kill": number < kills})
+            totals.update(counts)
     print_head("Kills", "Calls answered", "Saved samples checked", "Lost", "Corrupt files")
-    print_row(kills, *(counts[name] for name in ("calls", "checked", "lost", "corrupt")))
+    print_row(kills, *(totals[name] for name in ("calls", "checked", "lost", "corrupt")))
