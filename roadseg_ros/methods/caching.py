@@ -1,4 +1,4 @@
-"""Keeps what was derived from a frame or region for as long as that is itself kept."""
+"""Keeps what was derived from a frame, a region or a model for as long as that is itself kept."""
 
 from __future__ import annotations
 
@@ -11,14 +11,21 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 
-def cached_while_alive(derive: Callable[[Key], Value]) -> Callable[[Key], Value]:
-    """The derived value must not refer to its argument, or neither is ever freed."""
+def cached_while_alive(derive: Callable[[Key], Value], most: int = 0) -> Callable[[Key], Value]:
+    """The derived value must not refer to its argument, or neither is ever freed.
+
+    most: if given, only that many of the latest values are kept.
+    """
     values: WeakKeyDictionary[Key, Value] = WeakKeyDictionary()
 
     @wraps(derive)
     def cached(key: Key) -> Value:
-        if key not in values:
-            values[key] = derive(key)
-        return values[key]
+        value = values.get(key)
+        if value is None:
+            value = values[key] = derive(key)
+            if most:
+                for old in list(values)[:-most]:
+                    values.pop(old, None)
+        return value
 
     return cached

@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
+from functools import partial
 from importlib import import_module
-from weakref import WeakKeyDictionary
 
 from ..model import ModelState
+from .caching import cached_while_alive
 from .predictor import Predictor
 
-_fitted: WeakKeyDictionary[ModelState, Predictor] = WeakKeyDictionary()
 
-
+# The undo history keeps old states alive, but has no use for their tables.
+@partial(cached_while_alive, most=8)
 def predictor_for(state: ModelState) -> Predictor:
     """Call this ahead of the next frame, on any thread, to keep fitting out of the stream."""
-    predictor = _fitted.get(state)
-    if predictor is None:
-        predictor = import_module(f"{__package__}.{state.method}").fit(state)
-        # The undo history keeps old states alive, but has no use for their tables.
-        for old in list(_fitted)[:-7]:
-            _fitted.pop(old, None)
-        _fitted[state] = predictor
-    return predictor
+    return import_module(f"{__package__}.{state.method}").fit(state)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, partial
 from weakref import WeakKeyDictionary
 
 import cv2
@@ -12,6 +12,7 @@ import numpy as np
 
 from ...frame import Frame, size_of
 from ...model import Colors, Region, Sample
+from ..caching import cached_while_alive
 from ..colors import color_codes
 from .features import GRAIN, ROUGHNESS, Features, fine_image, region_at
 
@@ -59,7 +60,7 @@ class Marks:
 _marks: WeakKeyDictionary[Region, Marks] = WeakKeyDictionary()
 
 
-@lru_cache(8)
+@partial(cached_while_alive, most=8)
 def features_of(frame: Frame) -> Features:
     return Features.of(fine_image(frame.color))
 

@@ -14,9 +14,8 @@ from roadseg_ros.methods import predictor_for
 
 pytest.importorskip("torch", reason="needs the neural extra")
 
+from roadseg_ros.methods.neural import support
 from roadseg_ros.methods.neural.backbone import Backbone
-from roadseg_ros.methods.neural.engine import current_engine
-from roadseg_ros.methods.neural.support import support_frame
 
 
 def segment(model, frame):
@@ -123,7 +122,7 @@ def test_any_size_of_frame_and_a_sample_with_no_background_work(size):
     assert result.familiarity == 1
 
 
-def test_a_frame_is_encoded_once(monkeypatch):
+def test_a_frame_is_encoded_once_and_forgotten_with_its_model(monkeypatch):
     passes, forward = [], Backbone.forward
     monkeypatch.setattr(Backbone, "forward", lambda *given: passes.append(1) or forward(*given))
     model = taught(Model("neural", tokens=48))
@@ -132,13 +131,8 @@ def test_a_frame_is_encoded_once(monkeypatch):
     model.add_sample(scene(seed=1), box=ROAD_BOX)
     predictor_for(model.state)
     assert len(passes) == 2
-
-
-def test_an_encoding_is_forgotten_with_its_frame():
-    frame = Frame(scene())
-    cached = weakref.ref(support_frame(frame, current_engine(), 48))
-    assert cached() is not None
-    del frame
+    cached = weakref.ref(support._frames[model.samples[0].frame])
+    del model
     gc.collect()
     assert cached() is None
 
