@@ -31,6 +31,7 @@ FOLDS = {
 }
 ALL_SENSORS = ("color", "thermal", "depth")
 OBJECT_TITLES = ("VDT", "Street, 1 shot", "5 shots", "10 shots")
+FAILURES = ("False alarms", "VDT objects missed")
 FAST, FINE = 300, 768
 RECIPES = ("untrained", "short", "plain", "cross-entropy", "bootstrapped", "dice", "resnet-50")
 
@@ -121,10 +122,11 @@ def false_alarms(variant="light", **options):
 
 
 def print_overall(title, **options):
-    print_head("", *OBJECT_TITLES, "Flights", "Streets", *FLIGHTS, *STREETS, "False alarms")
+    print_head("", *OBJECT_TITLES, "Flights", "Streets", *FLIGHTS, *STREETS, *FAILURES)
     each = [fmean(scores(name, **options)) for name in FLIGHTS + STREETS]
     means = *object_scores(**options), *road_scores(**options)
-    print_row(title, *means, *each, false_alarms(**options))
+    missed = [score < 0.01 for name in VDT for score in scores(name, **options)]
+    print_row(title, *means, *each, false_alarms(**options), f"{sum(missed)} of {len(missed)}")
 
 
 def print_sensors():
